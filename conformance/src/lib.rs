@@ -1,0 +1,1 @@
+//! Reference tables, and the tests that hold every crate to them.

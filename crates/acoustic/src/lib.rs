@@ -1,0 +1,1 @@
+//! Audio decoding, wav2vec2 and Whisper on the CPU.

@@ -1,0 +1,1 @@
+//! Alignment of texts with alternatives.

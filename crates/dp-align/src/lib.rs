@@ -1,0 +1,4 @@
+//! Edit distance and alignment of two sequences.
+
+pub mod lattice;
+pub mod table;

@@ -1,0 +1,3 @@
+//! CTC forced alignment and word boundary refinement.
+
+pub mod refine;

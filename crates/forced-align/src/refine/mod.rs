@@ -1,0 +1,1 @@
+//! The second pass, which sharpens word boundaries.

@@ -1,0 +1,1 @@
+//! Named text normalisers, and numbers as words.

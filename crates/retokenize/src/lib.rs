@@ -1,0 +1,1 @@
+//! Maps words to another tokenizer's tokens, by span-join.

@@ -1,0 +1,172 @@
+//! The command line: one file for each command, which parses, calls the library and prints.
+
+#[cfg(feature = "audio")]
+mod align;
+mod compare;
+mod convert;
+mod distance;
+mod find;
+mod retokenize;
+mod sclite;
+mod spell;
+#[cfg(feature = "audio")]
+mod transcribe;
+mod utr;
+mod wer;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Scores transcripts and times them to audio.
+#[derive(Debug, Parser)]
+#[command(name = "saidwhen", bin_name = "saidwhen", version)]
+struct Cli {
+    /// Use at most this many threads [default: every core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Time each word of a transcript in its recording
+    #[cfg(feature = "audio")]
+    Align(align::Args),
+    /// Turn speech into timed words with Whisper
+    #[cfg(feature = "audio")]
+    Transcribe(transcribe::Args),
+    /// Score a recogniser's output against a reference
+    Wer(wer::Args),
+    /// Score with the arguments and reports of NIST's sclite
+    Sclite(sclite::Args),
+    /// Mark where a CHAT transcript differs from a gold one
+    Compare(compare::Args),
+    /// Give a CHAT file utterance times from timed recognised words
+    Utr(utr::Args),
+    /// Split and join a CHAT file's words as a tagger does
+    Retokenize(retokenize::Args),
+    /// Write a transcript in another format
+    Convert(convert::Args),
+    /// Show the edit distance between two strings
+    Distance(distance::Args),
+    /// Search a file for a phrase, allowing errors
+    Find(find::Args),
+    /// Suggest corrections for misspelled words
+    Spell(spell::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command that could run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    /// A file failed, and [`error`] has said why.
+    Failed,
+}
+
+/// Runs a command line, program name first. Returns the exit status: 0 done, 1 a file failed,
+/// 2 could not run.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let mut args: Vec<OsString> = args.into_iter().collect();
+    if args.first().and_then(|program| Path::new(program).file_stem()) == Some("sclite".as_ref()) {
+        args.insert(1, "sclite".into());
+    }
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match dispatch(cli) {
+        Ok(Outcome::Done) => 0,
+        Ok(Outcome::Failed) => 1,
+        Err(cause) if is_broken_pipe(&cause) => 0,
+        Err(cause) => {
+            error(cause);
+            2
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
+    if let Some(threads) = cli.threads {
+        use_threads(threads)?;
+    }
+    match cli.command {
+        #[cfg(feature = "audio")]
+        Command::Align(args) => align::run(args),
+        #[cfg(feature = "audio")]
+        Command::Transcribe(args) => transcribe::run(args),
+        Command::Wer(args) => wer::run(args),
+        Command::Sclite(args) => sclite::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Utr(args) => utr::run(args),
+        Command::Retokenize(args) => retokenize::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Distance(args) => distance::run(args),
+        Command::Find(args) => find::run(args),
+        Command::Spell(args) => spell::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "saidwhen", &mut script);
+            emit(None, |out| out.write_all(&script))?;
+            Ok(Outcome::Done)
+        }
+    }
+}
+
+/// This thread joins the pool, so `--threads 1` starts no other.
+fn use_threads(threads: NonZeroUsize) -> Result<(), rayon::ThreadPoolBuildError> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.get()).use_current_thread().build_global()
+}
+
+fn is_broken_pipe(cause: &anyhow::Error) -> bool {
+    let mut causes = cause.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Sends a result to `output`, atomically, or else to standard output.
+fn emit(
+    output: Option<&Path>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    if let Some(path) = output {
+        return Ok(crate::files::write_with(path, fill)?);
+    }
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    fill(&mut stdout)?;
+    Ok(stdout.flush()?)
+}
+
+/// Whether standard output wants colour: a terminal, without `NO_COLOR`.
+fn stdout_has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// Says on standard error what was done.
+fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn warn(message: impl Display) {
+    labelled("warning", AnsiColor::Yellow, message);
+}
+
+/// Reports a failure with all its causes.
+fn error(cause: impl Into<anyhow::Error>) {
+    labelled("error", AnsiColor::Red, format_args!("{:#}", cause.into()));
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
+}

@@ -1,0 +1,1 @@
+//! `saidwhen compare`.

@@ -1,0 +1,1 @@
+//! TalkBank CHAT, kept byte for byte.

@@ -1,0 +1,1 @@
+//! Utterance times from timed recognised words.

@@ -1,0 +1,1 @@
+//! sclite's scoring rules.

@@ -1,0 +1,1 @@
+//! Word times from Whisper's cross-attention.

@@ -1,0 +1,1 @@
+//! The DP policy check, and other chores.
