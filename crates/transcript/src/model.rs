@@ -75,6 +75,19 @@ impl Default for Content {
     }
 }
 
+impl Transcript {
+    /// Whether anything in it has a time.
+    pub fn is_timed(&self) -> bool {
+        self.utterances.iter().any(Utterance::is_timed)
+    }
+}
+
+impl FromIterator<Utterance> for Transcript {
+    fn from_iter<I: IntoIterator<Item = Utterance>>(utterances: I) -> Self {
+        Self { utterances: utterances.into_iter().collect(), language: None }
+    }
+}
+
 impl Utterance {
     /// An untimed utterance.
     pub fn from_text(text: impl Into<String>) -> Self {
@@ -89,6 +102,13 @@ impl Utterance {
             content: Content::Words(words),
             ..Self::default()
         }
+    }
+
+    /// Whether it, or a word of it, has a time.
+    pub fn is_timed(&self) -> bool {
+        let timed = |word: &Word| word.start.or(word.end).is_some();
+        self.start.or(self.end).is_some()
+            || matches!(&self.content, Content::Words(words) if words.iter().any(timed))
     }
 
     /// Its words as running text.

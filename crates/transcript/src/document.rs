@@ -1,0 +1,152 @@
+//! The one door: a file's bytes to text, text to a transcript, and a transcript back to text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::{Error, Format, Malformed, Transcript, Unwritable, json, nist, plain};
+
+/// The longest file that is read.
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A file that has been read.
+#[derive(Debug)]
+pub struct Document {
+    format: Format,
+    source: String,
+    /// Plain text and CHAT fill it on first use, since many callers never ask.
+    transcript: OnceLock<Transcript>,
+}
+
+impl Document {
+    /// Parses `source` as `format`.
+    pub fn new(mut source: String, format: Format) -> Result<Self, Malformed> {
+        let mut transcript = OnceLock::new();
+        if format == Format::Chat {
+            parse(&source, format)?;
+        } else {
+            source = tidied(source);
+            if format != Format::Text {
+                transcript = parse(&source, format)?.into();
+            }
+        }
+        Ok(Self { format, source, transcript })
+    }
+
+    /// The format that it is in.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Its text, as [`read_text`] gives it. CHAT is untouched, byte order mark and all.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// What it says. Plain text has an utterance for each of `source().lines()`.
+    pub fn transcript(&self) -> &Transcript {
+        self.transcript.get_or_init(|| plain::parse(&self.source))
+    }
+
+    /// [`Document::transcript`], owned.
+    pub fn into_transcript(self) -> Transcript {
+        self.transcript();
+        self.transcript.into_inner().unwrap_or_default()
+    }
+}
+
+/// Reads a transcript. Its extension tells the format; for `.txt` or an unknown one, its contents.
+pub fn read(path: impl AsRef<Path>) -> Result<Document, Error> {
+    let path = path.as_ref();
+    let source = decode_file(path)?;
+    let named = Format::from_path(path).filter(|&format| format != Format::Text);
+    let format = named.unwrap_or_else(|| Format::detect(&source));
+    Document::new(source, format).map_err(|fault| fault.in_file(path))
+}
+
+/// Reads a transcript as `format`, whatever its name.
+pub fn read_as(path: impl AsRef<Path>, format: Format) -> Result<Document, Error> {
+    let path = path.as_ref();
+    Document::new(decode_file(path)?, format).map_err(|fault| fault.in_file(path))
+}
+
+/// A file's text: UTF-8, or UTF-16 behind a byte order mark. `str::lines` finds its lines.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
+    decode_file(path.as_ref()).map(tidied)
+}
+
+/// Parses text that is already in memory.
+pub fn parse(text: &str, format: Format) -> Result<Transcript, Malformed> {
+    let text = text.trim_start_matches(BYTE_ORDER_MARK);
+    match format {
+        Format::Text => Ok(plain::parse(text)),
+        Format::Trn => nist::trn::parse(text),
+        Format::Stm => nist::stm::parse(text),
+        Format::Ctm => nist::ctm::parse(text),
+        Format::Json | Format::JsonLines => json::parse(text),
+        _ => Err(Malformed::whole(format!("{format} is not read yet"))),
+    }
+}
+
+/// Writes a transcript, every word of it. `recording` is the recording's name, without an
+/// extension, for the formats that need one when the transcript has none.
+pub fn render(
+    transcript: &Transcript,
+    format: Format,
+    recording: &str,
+) -> Result<String, Unwritable> {
+    let untimed = Unwritable::Untimed(format);
+    match format {
+        Format::Text => Ok(plain::render(transcript)),
+        Format::Trn => Ok(nist::trn::render(transcript, recording)),
+        Format::Stm => nist::stm::render(transcript, recording).ok_or(untimed),
+        Format::Ctm => nist::ctm::render(transcript, recording).ok_or(untimed),
+        Format::Json => Ok(json::render(transcript)),
+        _ => Err(Unwritable::ReadOnly(format)),
+    }
+}
+
+fn decode_file(path: &Path) -> Result<String, Error> {
+    let unreadable = |source| Error::Io { path: path.to_owned(), source };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if size <= MAX_FILE_BYTES {
+        bytes.reserve_exact(size as usize + 1);
+        // A pipe has no size to check in advance.
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if size.max(bytes.len() as u64) > MAX_FILE_BYTES {
+        return Err(Error::TooLarge { path: path.to_owned() });
+    }
+    decode(bytes).map_err(|fault| fault.in_file(path))
+}
+
+fn decode(bytes: Vec<u8>) -> Result<String, Malformed> {
+    // Valid UTF-8 keeps its buffer.
+    let (text, damaged) =
+        String::from_utf8(bytes).map(|text| (text, false)).unwrap_or_else(|other| {
+            let (text, _, damaged) = encoding_rs::UTF_8.decode(other.as_bytes());
+            (text.into_owned(), damaged)
+        });
+    let damage = damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    match damage.or_else(|| memchr::memchr(0, text.as_bytes())) {
+        Some(at) => Err(Malformed::at_byte(&text, at, "this is not UTF-8 text; save it as UTF-8")),
+        None => Ok(text),
+    }
+}
+
+/// Without byte order marks, which `cat` leaves in mid-file, and with no line ended by a lone CR.
+fn tidied(mut text: String) -> String {
+    let bytes = text.as_bytes();
+    if memchr::memchr_iter(b'\r', bytes).any(|at| bytes.get(at + 1) != Some(&b'\n')) {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    if memchr::memmem::find(text.as_bytes(), "\u{feff}".as_bytes()).is_some() {
+        text = text.replace(BYTE_ORDER_MARK, "");
+    }
+    text
+}
