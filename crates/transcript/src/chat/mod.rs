@@ -1,1 +1,53 @@
 //! TalkBank CHAT, kept byte for byte.
+//!
+//! A [`Document`] holds the file's text and knows where each tier and word lies in it. Only main
+//! tiers are taken apart. An [`Editor`] splices changes into the text, so every line that it is not
+//! asked to touch stays as it was. Reading and editing take time linear in the file's size.
+//!
+//! ```
+//! use transcript::chat::{Bullet, Document};
+//!
+//! let document = Document::parse("@Begin\n*CHI:\t&-um (be)cause  [/] no:: .\n@End\n")?;
+//! let words: Vec<_> = document.utterances()[0].timing_words().map(|word| &word.text).collect();
+//! assert_eq!(words, ["um", "because", "no"]);
+//!
+//! let mut editor = document.edit();
+//! editor.set_bullet(0, Some(Bullet { start: 100, end: 900 }));
+//! assert!(editor.finish().contains("(be)cause  [/] no:: . \u{15}100_900\u{15}\n"));
+//! # Ok::<(), transcript::chat::Error>(())
+//! ```
+
+mod bullet;
+mod document;
+mod edit;
+mod export;
+mod import;
+mod main_tier;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod utterance;
+
+pub use bullet::Bullet;
+pub use document::{Document, Media};
+pub use edit::Editor;
+pub use import::from_transcript;
+pub use spelling::is_valid_word;
+pub use utterance::{ESTIMATED, Kind, OverlapMark, Tier, Utterance, Word};
+
+/// Text could not be read as CHAT, or a transcript could not be written as CHAT.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// Nothing in the text is CHAT.
+    #[error("this is not CHAT: it has no `@Begin` line and no `*SPEAKER:` line")]
+    NotChat,
+    /// A line is meant as an utterance, but its words cannot be told from its speaker.
+    #[error("line {line}: an utterance starts with `*`, the speaker's code and a colon")]
+    MainTier {
+        /// Counted from 1.
+        line: usize,
+    },
+    /// The times belong to more than one recording.
+    #[error("a CHAT file describes one recording, and this has both `{0}` and `{1}`")]
+    SeveralRecordings(String, String),
+}

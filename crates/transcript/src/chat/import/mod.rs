@@ -1,0 +1,121 @@
+//! Valid CHAT from any transcript.
+
+mod speakers;
+mod words;
+
+use std::fmt::Write;
+
+use self::speakers::Speakers;
+use self::words::MainTier;
+use super::{Bullet, Document, Error};
+use crate::{Status, Transcript, Utterance};
+
+/// How far CHAT lets a speaker's utterance run into their next, in milliseconds.
+const SELF_OVERLAP_LIMIT: u64 = 500;
+
+struct Line {
+    speaker: usize,
+    tier: MainTier,
+    bullet: Option<Bullet>,
+    is_estimated: bool,
+}
+
+/// Writes `transcript` as CHAT that TalkBank's validator accepts. `media` names the recording,
+/// and should be the file's stem.
+///
+/// Timed utterances are put in order of their starts, and one that overlaps its speaker's next is
+/// shortened. A word that CHAT cannot hold is respelled, and kept as it was in `[= …]`.
+pub fn from_transcript(transcript: &Transcript, media: &str) -> Result<String, Error> {
+    require_one_recording(transcript)?;
+    let language = transcript.language.as_deref().and_then(three_letter_code);
+    let mut speakers = Speakers::default();
+    let utterances = transcript.utterances.iter();
+    let mut lines: Vec<Line> = utterances.map(|u| line(u, language, &mut speakers)).collect();
+    sort_by_start(&mut lines);
+    cut_self_overlap(&mut lines, speakers.len());
+
+    let mut text = speakers.headers(language.unwrap_or("und"));
+    let mut ends = vec![0; speakers.len()];
+    let mut last_to_end = 0;
+    for line in &lines {
+        let mut linker = "";
+        if let Some(bullet) = line.bullet {
+            if last_to_end != line.speaker && bullet.start < ends[last_to_end] {
+                linker = "+< ";
+            }
+            ends[line.speaker] = bullet.end;
+            if bullet.end >= ends[last_to_end] {
+                last_to_end = line.speaker;
+            }
+        }
+        let _ = writeln!(text, "*{}:\t{linker}{}", speakers.code(line.speaker), line.tier.text);
+    }
+
+    let document = Document::parse(text + "@End\n")?;
+    let mut editor = document.edit();
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.bullet.is_some()) {
+        editor.set_bullet(index, line.bullet);
+        if line.tier.times.iter().any(Option::is_some) {
+            editor.set_wor(index, &line.tier.times);
+        }
+        editor.mark_estimated(index, line.is_estimated.then_some("convert:words"));
+    }
+    if lines.iter().any(|line| line.bullet.is_some()) {
+        editor.link_media(media);
+    }
+    Ok(editor.finish())
+}
+
+fn line(utterance: &Utterance, language: Option<&str>, speakers: &mut Speakers) -> Line {
+    let words = utterance.words();
+    let start = utterance.start.or_else(|| words.iter().filter_map(|w| w.start).reduce(f64::min));
+    let end = utterance.end.or_else(|| words.iter().filter_map(|w| w.end).reduce(f64::max));
+    let has = |status| words.iter().any(|word| word.status == status);
+    Line {
+        speaker: speakers.index(utterance.speaker.as_deref().or(utterance.channel.as_deref())),
+        tier: MainTier::new(&words, language),
+        bullet: start.zip(end).map(|(start, end)| Bullet::from_seconds(start, end)),
+        is_estimated: has(Status::Estimated) && !has(Status::Aligned),
+    }
+}
+
+fn require_one_recording(transcript: &Transcript) -> Result<(), Error> {
+    let timed = transcript.utterances.iter().filter(|utterance| utterance.start.is_some());
+    let mut recordings = timed.filter_map(|utterance| utterance.recording.as_ref());
+    let first = recordings.next();
+    match first.zip(recordings.find(|other| Some(*other) != first)) {
+        Some((first, other)) => Err(Error::SeveralRecordings(first.clone(), other.clone())),
+        None => Ok(()),
+    }
+}
+
+/// ISO 639-3 for `en`, `en-US`, `eng` or `English`.
+fn three_letter_code(language: &str) -> Option<&'static str> {
+    let name = language.split(['-', '_']).next()?.trim().to_lowercase();
+    let language = isolang::Language::from_639_1(&name)
+        .or_else(|| isolang::Language::from_639_3(&name))
+        .or_else(|| isolang::Language::from_name_lowercase(&name))?;
+    Some(language.to_639_3())
+}
+
+/// An untimed line stays below the line above it.
+fn sort_by_start(lines: &mut Vec<Line>) {
+    let mut start = 0;
+    let keyed = lines.drain(..).map(|line| {
+        start = line.bullet.map_or(start, |bullet| bullet.start);
+        (start, line)
+    });
+    let mut keyed: Vec<_> = keyed.collect();
+    keyed.sort_by_key(|(start, _)| *start);
+    lines.extend(keyed.into_iter().map(|(_, line)| line));
+}
+
+fn cut_self_overlap(lines: &mut [Line], speakers: usize) {
+    let mut next_starts = vec![u64::MAX; speakers];
+    for line in lines.iter_mut().rev().filter(|line| !line.tier.times.is_empty()) {
+        if let Some(bullet) = &mut line.bullet {
+            let next_start = std::mem::replace(&mut next_starts[line.speaker], bullet.start);
+            bullet.end = bullet.end.min(next_start.saturating_add(SELF_OVERLAP_LIMIT));
+        }
+    }
+}

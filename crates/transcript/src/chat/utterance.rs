@@ -1,0 +1,192 @@
+//! An utterance, and the lists of words that timing and morphology each see in it.
+
+use std::ops::Range;
+
+use super::Bullet;
+
+/// The word by which an entry of `%xalign` says that the utterance's bullet was not measured.
+pub const ESTIMATED: &str = "estimated";
+
+/// A main tier and its dependent tiers.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Utterance {
+    /// The speaker's code.
+    pub speaker: String,
+    /// The main tier's line, counted from 1.
+    pub line: usize,
+    /// The main tier, from its `*` up to its last line break.
+    pub span: Range<usize>,
+    /// Every word and separator. [`Self::timing_words`] and [`Self::mor_words`] choose among them.
+    pub words: Vec<Word>,
+    /// The code in `[- spa]`.
+    pub language: Option<String>,
+    /// Such as `.` or `+//?`.
+    pub terminator: Option<String>,
+    /// The bullet that closes the main tier.
+    pub bullet: Option<Bullet>,
+    /// Whether it has the linker `+<`: it starts before an earlier utterance ends.
+    pub lazy_overlap: bool,
+    /// Whether it has `[<]`: some of it was said during an earlier utterance.
+    pub overlap_precedes: bool,
+    /// Each `⌈`, where a later utterance starts to overlap this one.
+    pub top_marks: Vec<OverlapMark>,
+    /// Each `⌊`, where this one starts to overlap an earlier utterance.
+    pub bottom_marks: Vec<OverlapMark>,
+    /// The dependent tiers.
+    pub tiers: Vec<Tier>,
+    pub(super) bullet_span: Option<Range<usize>>,
+    pub(super) inner_bullets: Vec<(Bullet, Range<usize>)>,
+}
+
+/// A header or a dependent tier.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tier {
+    /// Without its `@` or `%`.
+    pub name: String,
+    /// What follows the colon, with continuation lines joined by spaces.
+    pub text: String,
+    /// From its `@` or `%` up to its last line break.
+    pub span: Range<usize>,
+}
+
+/// A word or separator of a main tier.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Word {
+    /// Its spelling without markup: `(be)cause` is `because`, and `&-um` is `um`.
+    pub text: String,
+    /// Where it is written, markup included.
+    pub span: Range<usize>,
+    /// What it stands for.
+    pub kind: Kind,
+    /// Whether it is retraced or marked `[e]`, and so has no morphology.
+    pub excluded: bool,
+    /// Whether a code in square brackets applies to it alone, or it stands inside `[: …]`.
+    pub annotated: bool,
+    /// The words of the `[: …]` that follows it.
+    pub replacement: Vec<Word>,
+}
+
+/// What a [`Word`] stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// An ordinary word.
+    Plain,
+    /// `&-um`.
+    Filler,
+    /// `&+fr`, or the nonword `&~gaga`.
+    Fragment,
+    /// `xxx`, `yyy` or `www`.
+    Untranscribed,
+    /// `0is`, which was not said.
+    Omitted,
+    /// `&*INV:mhm`, which someone else said meanwhile.
+    Interposed,
+    /// `,`, `‡` or `„`.
+    Separator,
+}
+
+/// Where an overlap starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct OverlapMark {
+    /// The digit that pairs `⌈2` with `⌊2`.
+    pub index: Option<u8>,
+    /// How many timing words stand before it.
+    pub words_before: usize,
+}
+
+impl Tier {
+    pub(super) fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
+impl Word {
+    /// Whether it is timed, and has a place in `%wor`.
+    pub fn is_timed(&self) -> bool {
+        matches!(self.kind, Kind::Plain | Kind::Filler)
+    }
+}
+
+impl Utterance {
+    pub(super) fn new(speaker: &str, line: usize, span: Range<usize>) -> Self {
+        Self {
+            speaker: speaker.to_owned(),
+            line,
+            span,
+            words: vec![],
+            language: None,
+            terminator: None,
+            bullet: None,
+            lazy_overlap: false,
+            overlap_precedes: false,
+            top_marks: vec![],
+            bottom_marks: vec![],
+            tiers: vec![],
+            bullet_span: None,
+            inner_bullets: vec![],
+        }
+    }
+
+    /// The words that are timed: what the speaker said, fillers and retraces included.
+    pub fn timing_words(&self) -> impl Iterator<Item = &Word> {
+        self.words.iter().filter(|word| word.is_timed())
+    }
+
+    /// The words and separators that `%mor` describes, with replacements in place of what they replace.
+    pub fn mor_words(&self) -> impl Iterator<Item = &Word> {
+        let included = self.words.iter().filter(|word| !word.excluded);
+        let meant = included.flat_map(|word| match word.replacement.as_slice() {
+            [] => std::slice::from_ref(word),
+            replacement => replacement,
+        });
+        meant.filter(|word| matches!(word.kind, Kind::Plain | Kind::Separator))
+    }
+
+    /// The part of speech of each of [`Self::mor_words`], as written. `None` without a `%mor` tier
+    /// that has one item for each.
+    pub fn mor_tags(&self) -> Option<Vec<&str>> {
+        let items = self.tier("mor")?.text.split_whitespace();
+        let tags = items.filter_map(|item| item.split_once('|')?.0.rsplit('#').next());
+        let tags: Vec<&str> = tags.collect();
+        (tags.len() == self.mor_words().count()).then_some(tags)
+    }
+
+    /// The time of each of [`Self::timing_words`]. `None` without a `%wor` tier that has one item
+    /// for each.
+    pub fn wor_times(&self) -> Option<Vec<Option<Bullet>>> {
+        let times = super::main_tier::word_times(&self.tier("wor")?.text);
+        (times.len() == self.timing_words().count()).then_some(times)
+    }
+
+    /// The dependent tier of this name, which is given without `%`.
+    pub fn tier(&self, name: &str) -> Option<&Tier> {
+        self.tiers.iter().find(|tier| tier.is(name))
+    }
+
+    /// What its bullets cover, those between words included.
+    pub fn extent(&self) -> Option<Bullet> {
+        let bullets = self.inner_bullets.iter().map(|(bullet, _)| *bullet).chain(self.bullet);
+        bullets.reduce(|a, b| Bullet { start: a.start.min(b.start), end: a.end.max(b.end) })
+    }
+
+    /// Whether `%xalign` marks its bullet as an estimate, with an entry like `utr:auto estimated`.
+    pub fn is_estimated(&self) -> bool {
+        self.tier("xalign").is_some_and(|tier| tier.text.split(';').any(marks_estimate))
+    }
+
+    /// Whether it has `+<` or `⌊`.
+    pub fn is_overlap(&self) -> bool {
+        self.lazy_overlap || !self.bottom_marks.is_empty()
+    }
+
+    /// Whether it has a transcribed word. Without one it may overlap its speaker's other utterances.
+    pub fn is_transcribed(&self) -> bool {
+        let is_transcribed =
+            |kind| matches!(kind, Kind::Plain | Kind::Filler | Kind::Fragment | Kind::Omitted);
+        self.words.iter().any(|word| is_transcribed(word.kind))
+    }
+}
+
+pub(super) fn marks_estimate(entry: &str) -> bool {
+    entry.split_whitespace().nth(1) == Some(ESTIMATED)
+}
