@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Editor, Error, Tier, Utterance, main_tier};
+use super::{Editor, Tier, Utterance, main_tier};
+use crate::Malformed;
+
+const MAIN_TIER_RULE: &str = "an utterance starts with `*`, the speaker's code and a colon";
 
 /// A CHAT file. Every span in it is a range of bytes of [`Document::source`].
 #[derive(Debug, Clone, PartialEq)]
@@ -25,7 +28,7 @@ pub struct Media<'a> {
 
 impl Document {
     /// Reads CHAT. Unknown lines and codes are carried through, and dependent tiers are not checked.
-    pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
+    pub fn parse(text: impl Into<String>) -> Result<Self, Malformed> {
         let mut document = Self { source: text.into(), headers: vec![], utterances: vec![] };
         let mut conversation_analysis = false;
         for (line, span) in logical_lines(&document.source) {
@@ -51,16 +54,16 @@ impl Document {
                     }
                     // Above `@Begin` it is a title; below, passing over it would drop words.
                     None if document.headers.is_empty() => {}
-                    None => return Err(Error::MainTier { line }),
+                    None => return Err(Malformed::at(line, MAIN_TIER_RULE)),
                 },
                 _ if lacks_its_star(text) && !document.headers.is_empty() => {
-                    return Err(Error::MainTier { line });
+                    return Err(Malformed::at(line, MAIN_TIER_RULE));
                 }
                 _ => {}
             }
         }
         if document.utterances.is_empty() && document.header("Begin").is_none() {
-            return Err(Error::NotChat);
+            return Err(Malformed::whole("this is not CHAT: it has no `@Begin` and no `*SPEAKER:` line"));
         }
         Ok(document)
     }

@@ -14,7 +14,7 @@
 //! let mut editor = document.edit();
 //! editor.set_bullet(0, Some(Bullet { start: 100, end: 900 }));
 //! assert!(editor.finish().contains("(be)cause  [/] no:: . \u{15}100_900\u{15}\n"));
-//! # Ok::<(), transcript::chat::Error>(())
+//! # Ok::<(), transcript::Malformed>(())
 //! ```
 
 mod bullet;
@@ -34,20 +34,3 @@ pub use edit::Editor;
 pub use import::from_transcript;
 pub use spelling::is_valid_word;
 pub use utterance::{ESTIMATED, Kind, OverlapMark, Tier, Utterance, Word};
-
-/// Text could not be read as CHAT, or a transcript could not be written as CHAT.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// Nothing in the text is CHAT.
-    #[error("this is not CHAT: it has no `@Begin` line and no `*SPEAKER:` line")]
-    NotChat,
-    /// A line is meant as an utterance, but its words cannot be told from its speaker.
-    #[error("line {line}: an utterance starts with `*`, the speaker's code and a colon")]
-    MainTier {
-        /// Counted from 1.
-        line: usize,
-    },
-    /// The times belong to more than one recording.
-    #[error("a CHAT file describes one recording, and this has both `{0}` and `{1}`")]
-    SeveralRecordings(String, String),
-}

@@ -89,9 +89,9 @@ fn files_read_alike_however_they_were_saved() {
 #[test]
 fn an_utterance_is_never_passed_over() {
     for line in ["*CHI hello there: you .", "CHI:\thello ."] {
-        assert_eq!(Document::parse(format!("{HEAD}{line}\n")), Err(Error::MainTier { line: 6 }));
+        assert_eq!(Document::parse(format!("{HEAD}{line}\n")).unwrap_err().line, Some(6));
     }
-    assert_eq!(Document::parse("hello\n"), Err(Error::NotChat));
+    assert!(Document::parse("hello\n").unwrap_err().cause.contains("not CHAT"));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn other_transcripts_become_chat() {
         said("SPEAKER_01", "Yes!", 3.0, 4.0),
         said("Zoë Brown", "xx xxx", 1.0, 2.0),
     ];
-    let text = from_transcript(&Transcript { utterances, language: Some("en-US".into()) }, "talk").unwrap();
+    let text = from_transcript(&Transcript { utterances, language: Some("en-US".into()) }, "talk");
     let lines: Vec<_> = text.lines().map(|line| line.replace('\u{15}', "•")).collect();
     assert_eq!(lines[3], "@Participants:\tSPE01 SPEAKER_01 Participant, ZOB Zoë_Brown Participant");
     assert_eq!(
@@ -191,7 +191,7 @@ proptest! {
         let time = |index| index as f64;
         let words = texts.iter().enumerate().map(|(i, text)| crate::Word::timed(text, time(i), time(i + 1)));
         let utterances = vec![crate::Utterance::from_words(words.collect())];
-        let text = from_transcript(&Transcript { utterances, language: None }, "m").unwrap();
+        let text = from_transcript(&Transcript { utterances, language: None }, "m");
         let read = parse(&text).to_transcript();
         let words = read.utterances[0].words();
         prop_assert_eq!(words.len() + text.matches(" &=").count() + text.matches("\t&=").count(), texts.len(), "{}", text);

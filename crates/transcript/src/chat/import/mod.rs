@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use self::speakers::Speakers;
 use self::words::MainTier;
-use super::{Bullet, Document, Error};
+use super::{Bullet, Document};
 use crate::{Status, Transcript, Utterance};
 
 /// How far CHAT lets a speaker's utterance run into their next, in milliseconds.
@@ -25,8 +25,7 @@ struct Line {
 ///
 /// Timed utterances are put in order of their starts, and one that overlaps its speaker's next is
 /// shortened. A word that CHAT cannot hold is respelled, and kept as it was in `[= …]`.
-pub fn from_transcript(transcript: &Transcript, media: &str) -> Result<String, Error> {
-    require_one_recording(transcript)?;
+pub fn from_transcript(transcript: &Transcript, media: &str) -> String {
     let language = transcript.language.as_deref().and_then(three_letter_code);
     let mut speakers = Speakers::default();
     let utterances = transcript.utterances.iter();
@@ -51,7 +50,7 @@ pub fn from_transcript(transcript: &Transcript, media: &str) -> Result<String, E
         let _ = writeln!(text, "*{}:\t{linker}{}", speakers.code(line.speaker), line.tier.text);
     }
 
-    let document = Document::parse(text + "@End\n")?;
+    let document = Document::parse(text + "@End\n").expect("each line above is well formed");
     let mut editor = document.edit();
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.bullet.is_some()) {
         editor.set_bullet(index, line.bullet);
@@ -63,7 +62,7 @@ pub fn from_transcript(transcript: &Transcript, media: &str) -> Result<String, E
     if lines.iter().any(|line| line.bullet.is_some()) {
         editor.link_media(media);
     }
-    Ok(editor.finish())
+    editor.finish()
 }
 
 fn line(utterance: &Utterance, language: Option<&str>, speakers: &mut Speakers) -> Line {
@@ -76,16 +75,6 @@ fn line(utterance: &Utterance, language: Option<&str>, speakers: &mut Speakers) 
         tier: MainTier::new(&words, language),
         bullet: start.zip(end).map(|(start, end)| Bullet::from_seconds(start, end)),
         is_estimated: has(Status::Estimated) && !has(Status::Aligned),
-    }
-}
-
-fn require_one_recording(transcript: &Transcript) -> Result<(), Error> {
-    let timed = transcript.utterances.iter().filter(|utterance| utterance.start.is_some());
-    let mut recordings = timed.filter_map(|utterance| utterance.recording.as_ref());
-    let first = recordings.next();
-    match first.zip(recordings.find(|other| Some(*other) != first)) {
-        Some((first, other)) => Err(Error::SeveralRecordings(first.clone(), other.clone())),
-        None => Ok(()),
     }
 }
 

@@ -1,7 +1,8 @@
 //! Speakers' names as CHAT's short codes.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
+
+use foldhash::{HashMap, HashSet};
 
 const LONGEST_CODE: usize = 7;
 const UNNAMED: &str = "PAR";
