@@ -36,9 +36,10 @@ impl Document {
             match text.as_bytes()[0] {
                 b'@' => {
                     document.headers.push(tier(&document.source, span));
-                    conversation_analysis |= document.headers.last().is_some_and(|header| {
-                        header.is("Options") && lists(&header.text, "CA")
-                    });
+                    conversation_analysis |= document
+                        .headers
+                        .last()
+                        .is_some_and(|header| header.is("Options") && lists(&header.text, "CA"));
                 }
                 b'%' => {
                     if let Some(utterance) = document.utterances.last_mut() {
@@ -49,7 +50,12 @@ impl Document {
                     Some(code) => {
                         let mut utterance = Utterance::new(code.trim_end(), line, span.clone());
                         let body = span.start + code.len() + 2..span.end;
-                        main_tier::read(&document.source, body, conversation_analysis, &mut utterance);
+                        main_tier::read(
+                            &document.source,
+                            body,
+                            conversation_analysis,
+                            &mut utterance,
+                        );
                         document.utterances.push(utterance);
                     }
                     // Above `@Begin` it is a title; below, passing over it would drop words.
@@ -63,7 +69,9 @@ impl Document {
             }
         }
         if document.utterances.is_empty() && document.header("Begin").is_none() {
-            return Err(Malformed::whole("this is not CHAT: it has no `@Begin` and no `*SPEAKER:` line"));
+            return Err(Malformed::whole(
+                "this is not CHAT: it has no `@Begin` and no `*SPEAKER:` line",
+            ));
         }
         Ok(document)
     }
@@ -102,7 +110,11 @@ impl Document {
     /// The recording that the file names.
     pub fn media(&self) -> Option<Media<'_>> {
         let mut fields = self.header("Media")?.text.split(',').map(str::trim);
-        Some(Media { name: fields.next()?, kind: fields.next().unwrap_or("audio"), status: fields.next() })
+        Some(Media {
+            name: fields.next()?,
+            kind: fields.next().unwrap_or("audio"),
+            status: fields.next(),
+        })
     }
 
     /// Starts a set of changes.

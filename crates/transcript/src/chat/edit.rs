@@ -67,7 +67,8 @@ impl<'a> Editor<'a> {
     /// Writes `%wor`, given the time of each timing word.
     pub fn set_wor(&mut self, index: usize, times: &[Option<Bullet>]) {
         let utterance = &self.document.utterances()[index];
-        let mut tier = utterance.language.as_ref().map_or(String::new(), |code| format!("[- {code}] "));
+        let mut tier =
+            utterance.language.as_ref().map_or(String::new(), |code| format!("[- {code}] "));
         let mut times = times.iter();
         let mut has_word = false;
         for word in &utterance.words {
@@ -75,7 +76,9 @@ impl<'a> Editor<'a> {
                 let _ = write!(tier, "{} ", word.text);
             }
             has_word |= word.is_timed();
-            if word.is_timed() && let Some(Some(bullet)) = times.next() {
+            if word.is_timed()
+                && let Some(Some(bullet)) = times.next()
+            {
                 let _ = write!(tier, "{bullet} ");
             }
         }
@@ -199,7 +202,9 @@ impl<'a> Editor<'a> {
                 let above = above.strip_suffix('\n').unwrap_or(above);
                 (above.strip_suffix('\r').unwrap_or(above).len()..old.span.end, String::new())
             }
-            (None, Some(text)) => (end..end, format!("{}{label}:\t{text}", self.document.newline())),
+            (None, Some(text)) => {
+                (end..end, format!("{}{label}:\t{text}", self.document.newline()))
+            }
             (None, None) => return,
         };
         self.splices.push(splice);

@@ -27,10 +27,11 @@ fn export(utterance: &Utterance) -> crate::Utterance {
             crate::Utterance { content: Content::Words(words.collect()), ..Default::default() }
         }
         (Some(times), _) => {
-            let words = texts.iter().zip(times).map(|(text, time)| match time.map(Bullet::seconds) {
-                Some((start, end)) => Word::timed(*text, start, end),
-                None => Word::untimed(*text),
-            });
+            let words =
+                texts.iter().zip(times).map(|(text, time)| match time.map(Bullet::seconds) {
+                    Some((start, end)) => Word::timed(*text, start, end),
+                    None => Word::untimed(*text),
+                });
             crate::Utterance::from_words(words.collect())
         }
         (None, _) => crate::Utterance::from_text(texts.join(" ")),

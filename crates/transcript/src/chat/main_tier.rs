@@ -46,7 +46,10 @@ impl Iterator for Scanner<'_> {
         let run = |of: &str| text.find(|c| !of.contains(c)).unwrap_or(text.len());
         let (token, length) = match first {
             '[' if self.last_bracket > Some(start) => (Token::Code, through(']')?),
-            DELIMITER => through(DELIMITER).map_or((Token::Other, 1), |end| (Token::Bullet, end)),
+            // An unpaired delimiter must not pair with the start of the next bullet.
+            DELIMITER => through(DELIMITER)
+                .filter(|&end| !text[end..].starts_with(|c: char| c.is_ascii_digit()))
+                .map_or((Token::Other, 1), |end| (Token::Bullet, end)),
             '<' | '“' | '‹' | '〔' => (Token::Open, first.len_utf8()),
             '>' | '”' | '›' | '〕' => (Token::Close, first.len_utf8()),
             ',' | '‡' | '„' => (Token::Separator, first.len_utf8()),
@@ -146,7 +149,8 @@ fn note_overlap_marks(text: &str, words_before: usize, utterance: &mut Utterance
     }
     for (at, mark) in text.match_indices(['⌈', '⌊']) {
         let digit = text[at + mark.len()..].bytes().next().filter(u8::is_ascii_digit);
-        let marks = if mark == "⌈" { &mut utterance.top_marks } else { &mut utterance.bottom_marks };
+        let marks =
+            if mark == "⌈" { &mut utterance.top_marks } else { &mut utterance.bottom_marks };
         marks.push(OverlapMark { index: digit.map(|digit| digit - b'0'), words_before });
     }
 }

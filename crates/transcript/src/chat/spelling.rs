@@ -57,13 +57,15 @@ pub(super) fn is_word_character(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphabetic() || matches!(c, '\'' | '-' | '_');
     }
-    let is_syntax = [OVERLAP_MARKS, PROSODY, "↫‘’“”‹›〔〕‡„。？！"].iter().any(|set| set.contains(c));
+    let is_syntax =
+        [OVERLAP_MARKS, PROSODY, "↫‘’“”‹›〔〕‡„。？！"].iter().any(|set| set.contains(c));
     let is_reserved = matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{feff}' | '\u{fff0}'..='\u{ffff}');
     !(is_syntax || is_reserved || c.is_whitespace() || c.is_control())
 }
 
 /// Whether `text` can stand on a main tier as it is, as one ordinary word with that spelling.
 pub fn is_valid_word(text: &str) -> bool {
-    let is_code = ["xx", "yy", "ww"].iter().chain(&UNTRANSCRIBED).any(|code| text.eq_ignore_ascii_case(code));
+    let is_code =
+        ["xx", "yy", "ww"].iter().chain(&UNTRANSCRIBED).any(|code| text.eq_ignore_ascii_case(code));
     !text.is_empty() && !is_code && text.chars().all(is_word_character)
 }

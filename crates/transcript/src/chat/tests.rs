@@ -4,7 +4,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::{Status, Transcript};
 
-const HEAD: &str = "@UTF8\n@Begin\n@Languages:\teng\n@Participants:\tCHI Child\n@ID:\teng|x|CHI|||||Child|||\n";
+const HEAD: &str =
+    "@UTF8\n@Begin\n@Languages:\teng\n@Participants:\tCHI Child\n@ID:\teng|x|CHI|||||Child|||\n";
 
 fn parse(text: &str) -> Document {
     Document::parse(text.replace('•', "\u{15}")).unwrap()
@@ -32,11 +33,19 @@ fn bullet(start: u64, end: u64) -> Option<Bullet> {
 #[test]
 fn timing_and_morphology_see_different_words() {
     for (tier, timing, mor) in [
-        ("+< &-um <you want> [/] you wan(t) tea , dear ? [+ q]", "um you want you want tea dear", "you want tea , dear"),
+        (
+            "+< &-um <you want> [/] you wan(t) tea , dear ? [+ q]",
+            "um you want you want tea dear",
+            "you want tea , dear",
+        ),
         ("&+fr &~gaga xxx Yyy 0is &=laughs &*INV:mhm (.) (1:02.5) 0 go.", "go", "go"),
         ("he goed [: went off] [* m] „ so [e] ‡ now .", "he goed so now", "he went off „ ‡ now"),
         ("a [: b] [*] [//] <c <d e> [?]> [/-] “f g” [= h] .", "a c d e f g", "f g"),
-        ("&=coughs [/] b@l gato@s:spa run$v ice+cream no:: +...", "b gato run icecream no", "b gato run icecream no"),
+        (
+            "&=coughs [/] b@l gato@s:spa run$v ice+cream no:: +...",
+            "b gato run icecream no",
+            "b gato run icecream no",
+        ),
         ("⌈2°yes°⌉2 ↫b-b↫boy New_York ⌊&=in ⌋ →", "yes boy New_York", "yes boy New_York"),
         ("at 5 p.m, for $1,000+/.", "at 5 p.m for $1,000", "at 5 p.m , for $1,000"),
     ] {
@@ -55,16 +64,25 @@ fn marks_and_bullets_are_found() {
     assert_eq!(found.top_marks, [OverlapMark { index: Some(2), words_before: 2 }]);
     assert_eq!(found.bottom_marks, [OverlapMark { index: None, words_before: 3 }]);
     assert_eq!((found.bullet, found.extent()), (bullet(5, 9), bullet(0, 9)));
-    assert_eq!((found.language.as_deref(), found.terminator.as_deref()), (Some("spa"), Some("+//?")));
+    assert_eq!(
+        (found.language.as_deref(), found.terminator.as_deref()),
+        (Some("spa"), Some("+//?"))
+    );
     assert_eq!(utterance("a . •%snd:\"b_c\"_1_2•").bullet, bullet(1, 2));
     assert_eq!(utterance("a •1_2• b .").bullet, None);
 }
 
 #[test]
 fn a_tier_that_does_not_fit_is_not_used() {
-    assert_eq!(utterance("a , b .\n%mor:\tun#v|a cm|cm pro:sub|b~aux|c .").mor_tags().unwrap(), ["v", "cm", "pro:sub"]);
+    assert_eq!(
+        utterance("a , b .\n%mor:\tun#v|a cm|cm pro:sub|b~aux|c .").mor_tags().unwrap(),
+        ["v", "cm", "pro:sub"]
+    );
     assert_eq!(utterance("a b .\n%mor:\tn|a .").mor_tags(), None);
-    assert_eq!(utterance("a , b .\n%wor:\ta , b •1_2• .").wor_times().unwrap(), [None, bullet(1, 2)]);
+    assert_eq!(
+        utterance("a , b .\n%wor:\ta , b •1_2• .").wor_times().unwrap(),
+        [None, bullet(1, 2)]
+    );
     assert_eq!(utterance("a b .\n%wor:\ta •1_2• .").wor_times(), None);
 }
 
@@ -116,7 +134,10 @@ fn edits_touch_nothing_else() {
 
 #[test]
 fn linking_keeps_the_recordings_name_and_kind() {
-    assert_eq!(edited("@Begin\n@Media:\ttea, video, unlinked\n", |e| e.link_media("x")), "@Begin\n@Media:\ttea, video\n");
+    assert_eq!(
+        edited("@Begin\n@Media:\ttea, video, unlinked\n", |e| e.link_media("x")),
+        "@Begin\n@Media:\ttea, video\n"
+    );
 }
 
 #[test]
@@ -124,7 +145,9 @@ fn an_estimate_is_not_read_as_a_measurement() {
     let text = "*A:\ta b . •0_1000•\n%xalign:\tmine:x note; utr:auto estimated\n";
     let words = parse(text).to_transcript().utterances[0].words().into_owned();
     assert_eq!((words[1].start, words[1].status), (Some(0.5), Status::Estimated));
-    assert!(edited(text, |editor| editor.mark_estimated(0, None)).ends_with("%xalign:\tmine:x note\n"));
+    assert!(
+        edited(text, |editor| editor.mark_estimated(0, None)).ends_with("%xalign:\tmine:x note\n")
+    );
 }
 
 fn said(speaker: &str, text: &str, start: f64, end: f64) -> crate::Utterance {
@@ -147,7 +170,7 @@ fn other_transcripts_become_chat() {
         lines[6..],
         [
             "@Media:\ttalk, audio",
-            "*SPE01:\tWell , it's forty_two [= 42] &=noise in the U_S [= U.S] ? •0_3500•",
+            "*SPE01:\tWell , it's ４２ [= 42] &=noise in the U_S [= U.S] ? •0_3500•",
             "*ZOB:\t+< xx_ [= xx] xxx . •1000_2000•",
             "*SPE01:\tYes ! •3000_4000•",
             "*SPE01:\t0 +... •9000_9001•",

@@ -42,11 +42,12 @@ impl Speakers {
         let plain = name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_uppercase();
         let stem = plain.trim_end_matches(|c: char| c.is_ascii_digit());
         let short = if stem.is_empty() { UNNAMED } else { &stem[..stem.len().min(3)] };
-        let mut code = if !stem.is_empty() && plain.len() == name.len() && name.len() <= LONGEST_CODE {
-            plain.clone()
-        } else {
-            format!("{short}{}", &plain[stem.len()..])
-        };
+        let mut code =
+            if !stem.is_empty() && plain.len() == name.len() && name.len() <= LONGEST_CODE {
+                plain.clone()
+            } else {
+                format!("{short}{}", &plain[stem.len()..])
+            };
         let mut number = self.len();
         while code.len() > LONGEST_CODE || self.codes.contains(&code) {
             number += 1;
@@ -62,10 +63,15 @@ impl Speakers {
             self.index(None);
         }
         let entries = self.participants.iter().map(|(code, name)| {
-            if code == name { format!("{code} Participant") } else { format!("{code} {name} Participant") }
+            if code == name {
+                format!("{code} Participant")
+            } else {
+                format!("{code} {name} Participant")
+            }
         });
         let entries = entries.collect::<Vec<_>>().join(", ");
-        let mut text = format!("@UTF8\n@Begin\n@Languages:\t{language}\n@Participants:\t{entries}\n");
+        let mut text =
+            format!("@UTF8\n@Begin\n@Languages:\t{language}\n@Participants:\t{entries}\n");
         for (code, _) in &self.participants {
             let _ = writeln!(text, "@ID:\t{language}|corpus|{code}|||||Participant|||");
         }
