@@ -1,0 +1,248 @@
+//! How a written word is read aloud in English.
+
+use std::borrow::Cow;
+
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+
+use super::number_words::{BELOW_TWENTY, Decimal, SCALES, TENS, ordinal, plural, split_currency};
+use super::tokens::{number_length, title};
+use crate::basic::basic_word;
+
+const MOST_FORMS: usize = 6;
+/// Longer numbers are read digit by digit.
+const MOST_DIGITS: usize = 15;
+
+/// The ways that `word` may be said in English, the likeliest first: lower-case words parted by
+/// spaces, with no digits, symbols or accents. Letters of other scripts are kept. There is no form
+/// when nothing in the word can be said.
+///
+/// ```
+/// assert_eq!(normalize::spoken_forms("Café,"), ["cafe"]);
+/// assert_eq!(normalize::spoken_forms("$2.50")[0], "two dollars and fifty cents");
+/// assert!(normalize::spoken_forms("☃").is_empty());
+/// ```
+pub fn spoken_forms(word: &str) -> Vec<String> {
+    let word = basic_word(word);
+    let word = without_accents(&word);
+    let mut forms = vec![String::new()];
+    let mut rest = word.as_ref();
+    while let Some(first) = rest.chars().next() {
+        let number = number_length(rest, rest.len() == word.len());
+        let letters = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
+        let (piece, after) = rest.split_at(number.max(letters).max(first.len_utf8()));
+        let readings = match piece.trim_matches('\'') {
+            _ if number > 0 => number_readings(piece),
+            "" => Vec::new(),
+            piece if letters > 0 => vec![title(piece).unwrap_or(piece).to_owned()],
+            _ => symbol_readings(first).iter().map(|&reading| reading.to_owned()).collect(),
+        };
+        if !readings.is_empty() {
+            forms = extended(forms, &readings);
+        }
+        rest = after;
+    }
+    let mut distinct = Vec::new();
+    for form in forms.iter().map(|form| form.trim()).filter(|form| !form.is_empty()) {
+        if !distinct.iter().any(|seen| seen == form) {
+            distinct.push(form.to_owned());
+        }
+    }
+    distinct
+}
+
+/// Each form followed by each reading, up to the limit.
+fn extended(forms: Vec<String>, readings: &[String]) -> Vec<String> {
+    let mut longer = Vec::new();
+    for form in forms {
+        let room = readings.len().min(MOST_FORMS - longer.len());
+        let copies = std::iter::repeat_n(form, room);
+        longer.extend(copies.zip(readings).map(|(form, reading)| form + " " + reading));
+    }
+    longer
+}
+
+fn is_letter(c: char) -> bool {
+    c == '\'' || c.is_alphabetic() || c.general_category_group() == GeneralCategoryGroup::Mark
+}
+
+/// Latin letters lose their accents; other scripts are left alone.
+pub(super) fn without_accents(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        return Cow::Borrowed(word);
+    }
+    let mut plain = String::with_capacity(word.len());
+    for c in word.chars() {
+        match c {
+            'À'..='ɏ' | 'Ḁ'..='ỿ' if c.is_alphabetic() => {
+                let letters = deunicode::deunicode_char(c).unwrap_or_default().chars();
+                plain.extend(
+                    letters.filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()),
+                );
+            }
+            '\u{300}'..='\u{36F}' if plain.ends_with(|c: char| c.is_ascii_alphabetic()) => {}
+            _ => plain.push(c),
+        }
+    }
+    Cow::Owned(plain)
+}
+
+fn symbol_readings(symbol: char) -> &'static [&'static str] {
+    match symbol {
+        '%' => &["percent"],
+        '&' => &["and"],
+        '+' => &["plus"],
+        '=' => &["equals"],
+        '@' => &["at"],
+        '#' => &["number", "hash", "sharp"],
+        '§' => &["section"],
+        '°' => &["degrees"],
+        '×' => &["times"],
+        '½' => &["a half", "and a half", "one half"],
+        '¼' => &["a quarter", "and a quarter"],
+        '¾' => &["three quarters"],
+        '$' => &["dollars"],
+        '£' => &["pounds"],
+        '€' => &["euros"],
+        _ => &[],
+    }
+}
+
+/// Readings of a number with its sign, currency and ending.
+fn number_readings(text: &str) -> Vec<String> {
+    if let Some(unsigned) = text.strip_prefix('-') {
+        return extended(vec!["minus".into(), "negative".into()], &number_readings(unsigned));
+    }
+    let (currency, text) = split_currency(text);
+    let digits = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let Some(number) = Decimal::parse(digits) else { return compound_readings(digits) };
+    let plain = decimal_readings(&number, !digits.contains(',') && currency.is_none());
+    if let Some(currency) = currency {
+        let named = |names: [&'static str; 2], digits: &str| {
+            names[usize::from(digits.trim_start_matches('0') != "1")]
+        };
+        let Decimal { whole, fraction } = &number;
+        let mut readings = Vec::new();
+        if fraction.len() == 2 {
+            let units = format!("{} {}", cardinal(whole, ""), named(currency.unit, whole));
+            let cents = cardinal(fraction, "");
+            let hundredths = format!("{cents} {}", named(currency.hundredth, fraction));
+            match (whole.trim_start_matches('0'), fraction.as_str()) {
+                (_, "00") => readings.push(units),
+                ("", _) => readings.push(hundredths),
+                _ => readings.extend([
+                    format!("{units} and {hundredths}"),
+                    format!("{units} {cents}"),
+                    format!("{} {cents}", cardinal(whole, "")),
+                ]),
+            }
+        }
+        let unit = named(currency.unit, digits);
+        readings.extend(plain.iter().take(2).map(|amount| format!("{amount} {unit}")));
+        // In `$5 million` the currency is said after the next word.
+        readings.extend(plain.into_iter().take(1));
+        return readings;
+    }
+    match &text[digits.len()..] {
+        "" => plain,
+        "s" | "'s" => plain.iter().map(|reading| plural(reading)).collect(),
+        _ => vec![ordinal(&cardinal(&number.whole, ""))],
+    }
+}
+
+/// Times, fractions, dates and versions.
+fn compound_readings(text: &str) -> Vec<String> {
+    let parts: Vec<&str> =
+        text.split(|c: char| !c.is_ascii_digit()).filter(|p| !p.is_empty()).collect();
+    let said: Vec<String> = parts.iter().map(|part| two_digits(part)).collect();
+    let mut readings = match parts[..] {
+        [hour, "00"] if text.contains(':') => {
+            vec![format!("{} o'clock", cardinal(hour, "")), cardinal(hour, "")]
+        }
+        [top, bottom] if text.contains('/') && top.len() == 1 && bottom.len() == 1 => {
+            let part = match (top, bottom) {
+                ("1", "2") => "half".to_owned(),
+                (_, "4") => "quarter".to_owned(),
+                _ => ordinal(&said[1]),
+            };
+            vec![format!("{} {part}{}", said[0], if top == "1" { "" } else { "s" })]
+        }
+        _ if text.contains('.') => vec![said.join(" point ")],
+        _ => Vec::new(),
+    };
+    readings.push(said.join(" "));
+    readings
+}
+
+fn decimal_readings(Decimal { whole, fraction }: &Decimal, may_be_label: bool) -> Vec<String> {
+    if !fraction.is_empty() {
+        let point = format!("point {}", digit_by_digit(fraction, "zero"));
+        let with_whole = format!("{} {point}", cardinal(whole, ""));
+        let with_oh = format!("{} point {}", cardinal(whole, ""), digit_by_digit(fraction, "oh"));
+        let is_below_one = whole.bytes().all(|digit| digit == b'0');
+        return [with_whole, with_oh].into_iter().chain(is_below_one.then_some(point)).collect();
+    }
+    if whole.len() > 1 && whole.starts_with('0') {
+        return vec![digit_by_digit(whole, "zero"), digit_by_digit(whole, "oh")];
+    }
+    let mut readings = vec![cardinal(whole, ""), cardinal(whole, " and")];
+    if let Some(rest) = readings[1].strip_prefix("one ") {
+        readings.push(format!("a {rest}"));
+    }
+    if (3..=4).contains(&whole.len()) && !whole.ends_with("000") {
+        let (high, low) = whole.split_at(whole.len() - 2);
+        let low = if low == "00" { "hundred".to_owned() } else { two_digits(low) };
+        let is_year = may_be_label
+            && whole.len() == 4
+            && matches!(&whole[..], y if ("1100".."2000").contains(&y) || ("2010".."2100").contains(&y));
+        readings.insert(
+            if is_year { 0 } else { readings.len() },
+            format!("{} {low}", cardinal(high, "")),
+        );
+    }
+    if may_be_label {
+        readings.push(digit_by_digit(whole, "zero"));
+    }
+    readings.dedup();
+    readings
+}
+
+/// As minutes and the end of a year are said: `05` is `oh five`.
+fn two_digits(digits: &str) -> String {
+    if digits.len() > 1 && digits.starts_with('0') {
+        digit_by_digit(digits, "oh")
+    } else {
+        cardinal(digits, "")
+    }
+}
+
+fn digit_by_digit(digits: &str, zero: &str) -> String {
+    let name =
+        |digit: u8| if digit == b'0' { zero } else { BELOW_TWENTY[usize::from(digit - b'0')] };
+    digits.bytes().map(name).collect::<Vec<_>>().join(" ")
+}
+
+/// `and` is what stands before the tens: nothing, or ` and`.
+fn cardinal(digits: &str, and: &str) -> String {
+    if digits.len() > MOST_DIGITS {
+        return digit_by_digit(digits, "zero");
+    }
+    spell(digits.parse().unwrap_or(0), and)
+}
+
+fn spell(value: u64, and: &str) -> String {
+    let scales = SCALES.iter().rev().map(|&(name, power)| (name, 10_u64.pow(power)));
+    let scale = scales.chain([("hundred", 100)]).find(|&(_, size)| value >= size);
+    let (head, rest, joint) = match scale {
+        Some((name, size)) => {
+            let rest = value % size;
+            (
+                format!("{} {name}", spell(value / size, and)),
+                rest,
+                if rest < 100 { and } else { "" },
+            )
+        }
+        None if value >= 20 => (TENS[value as usize / 10 - 2].to_owned(), value % 10, ""),
+        None => (BELOW_TWENTY[value as usize].to_owned(), 0, ""),
+    };
+    if rest == 0 { head } else { format!("{head}{joint} {}", spell(rest, and)) }
+}

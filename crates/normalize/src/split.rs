@@ -1,0 +1,94 @@
+//! Where text divides: at white space, and between the characters of unspaced scripts.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+const BLOCK: usize = 64;
+
+/// Gives what `str::split_whitespace` would, but finds the edges of words 64 bytes at a time:
+/// a branch on every byte costs more than aligning the words does.
+#[inline]
+pub(crate) fn for_each_field<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
+    let all_ascii = text.is_ascii();
+    let mut field = |field: &'a str| {
+        if all_ascii || field.is_ascii() {
+            visit(field);
+        } else {
+            field.split_whitespace().for_each(&mut visit);
+        }
+    };
+    let (blocks, rest) = text.as_bytes().as_chunks::<BLOCK>();
+    let mut last = [b' '; BLOCK];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut start, mut was_in_word) = (0, 0);
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let in_word = word_bytes(block);
+        let follows_word = in_word << 1 | was_in_word;
+        let (mut starts, mut ends) = (in_word & !follows_word, !in_word & follows_word);
+        let take = |bits: &mut u64| {
+            let at = index * BLOCK + bits.trailing_zeros() as usize;
+            *bits &= *bits - 1;
+            at
+        };
+        let mut is_open = was_in_word == 1;
+        while ends != 0 {
+            if !is_open {
+                start = take(&mut starts);
+            }
+            is_open = false;
+            field(&text[start..take(&mut ends)]);
+        }
+        if starts != 0 {
+            start = take(&mut starts);
+        }
+        was_in_word = in_word >> (BLOCK - 1);
+    }
+}
+
+/// One bit for each byte that is not ASCII white space.
+#[inline]
+fn word_bytes(block: &[u8; BLOCK]) -> u64 {
+    /// Multiplying by this collects the low bits of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    for (flag, byte) in flags.iter_mut().zip(block) {
+        *flag = u8::from((*byte != b' ') & (byte.wrapping_sub(b'\t') > 4));
+    }
+    flags.as_chunks::<8>().0.iter().enumerate().fold(0, |bits, (index, eight)| {
+        bits | (u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56) << (8 * index)
+    })
+}
+
+/// Whether `c` is of a script written without spaces between words: Han, kana, Thai, Lao,
+/// Tibetan, Myanmar or Khmer.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c,
+        '\u{0E00}'..='\u{109F}'
+        | '\u{1780}'..='\u{17FF}'
+        | '\u{2E80}'..='\u{2FDF}'
+        | '\u{3005}'..='\u{3007}'
+        | '\u{3040}'..='\u{312F}'
+        | '\u{31F0}'..='\u{31FF}'
+        | '\u{3400}'..='\u{9FFF}'
+        | '\u{F900}'..='\u{FAFF}'
+        | '\u{FF66}'..='\u{FF9F}'
+        | '\u{20000}'..='\u{323AF}')
+}
+
+/// Splits a word into the characters of unspaced scripts, each with its marks, and the runs of
+/// other text between them.
+///
+/// ```
+/// assert!(normalize::mixed("我用python写").eq(["我", "用", "python", "写"]));
+/// ```
+pub fn mixed(word: &str) -> impl Iterator<Item = &str> {
+    let mut rest = word;
+    std::iter::from_fn(move || {
+        let length = match rest.find(is_unspaced) {
+            Some(0) => rest.graphemes(true).next()?.len(),
+            run => run.unwrap_or(rest.len()),
+        };
+        let (unit, after) = rest.split_at(length);
+        rest = after;
+        (length > 0).then_some(unit)
+    })
+}
