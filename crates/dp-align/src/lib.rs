@@ -17,31 +17,35 @@ pub use spelling::{fold_case, jaro_winkler};
 /// A cheapest alignment of `source` with `target`.
 pub fn align<T: Alignable>(source: &[T], target: &[T], options: Options) -> Alignment {
     let same = |&(a, b): &(&T, &T)| options.mode.matches(a, b);
+    let costs = options.costs;
     let prefix = source.iter().zip(target).take_while(same).count();
+    let prefix = if costs == Costs::Sclite { 0 } else { prefix };
     let (source, target) = (&source[prefix..], &target[prefix..]);
-    let (mut i, mut j) = (source.len(), target.len());
-    let substitution = options.costs.substitution() as u32;
-    let mut table = vec![(0..=j as u32).collect::<Vec<_>>()];
-    for (above, a) in source.iter().enumerate() {
-        let mut row = vec![above as u32 + 1];
-        for (left, b) in target.iter().enumerate() {
+    let suffix = source.iter().rev().zip(target.iter().rev()).take_while(same).count();
+    let (mut i, mut j) = (source.len() - suffix, target.len() - suffix);
+    let (gap, substitution) = (costs.gap() as u32, costs.substitution() as u32);
+    let mut table = vec![(0..=j as u32).map(|j| j * gap).collect::<Vec<_>>()];
+    for (above, a) in source[..i].iter().enumerate() {
+        let mut row = vec![table[above][0] + gap];
+        for (left, b) in target[..j].iter().enumerate() {
             let diagonal = table[above][left] + if same(&(a, b)) { 0 } else { substitution };
-            row.push(diagonal.min(row[left] + 1).min(table[above][left + 1] + 1));
+            row.push(diagonal.min(row[left] + gap).min(table[above][left + 1] + gap));
         }
         table.push(row);
     }
     let cost = table[i][j] as usize;
-    let mut ops = Vec::new();
-    while i > 0 || j > 0 {
-        let op = if i > 0 && j > 0 && same(&(&source[i - 1], &target[j - 1])) {
-            Op::Match
-        } else if i > 0 && j > 0 && table[i - 1][j - 1] + substitution == table[i][j] {
-            Op::Substitute
-        } else if i > 0 && table[i - 1][j] + 1 == table[i][j] {
-            Op::Delete
-        } else {
-            Op::Insert
-        };
+    let mut ops = vec![Op::Match; suffix];
+    let order = match costs {
+        Costs::Unit => [Op::Delete, Op::Substitute, Op::Insert, Op::Match],
+        _ => [Op::Match, Op::Substitute, Op::Insert, Op::Delete],
+    };
+    while let Some(op) = order.into_iter().find(|&op| {
+        let from = i.checked_sub(op.has_source().into()).zip(j.checked_sub(op.has_target().into()));
+        from.is_some_and(|(a, b)| {
+            table[a][b] + costs.of(op) as u32 == table[i][j]
+                && (a == i || b == j || same(&(&source[a], &target[b])) == (op == Op::Match))
+        })
+    }) {
         i -= usize::from(op.has_source());
         j -= usize::from(op.has_target());
         ops.push(op);

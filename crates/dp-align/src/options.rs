@@ -1,22 +1,46 @@
 //! What edits cost, and what counts as a match.
 
-/// What each edit costs. A match is free, and an insertion or deletion costs 1.
+use crate::Op;
+
+/// What each edit costs. A match is free.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Costs {
-    /// A substitution costs 1: Levenshtein distance.
+    /// Every edit costs 1: Levenshtein distance.
     #[default]
     Unit,
-    /// A substitution costs 2, so the matches are a longest common subsequence.
+    /// A gap costs 1 and a substitution 2, so the matches are a longest common subsequence.
     SubstitutionTwo,
+    /// A gap costs 3 and a substitution 4, as in NIST's sclite.
+    Sclite,
 }
 
 impl Costs {
+    /// What one insertion or deletion costs.
+    #[inline]
+    pub fn gap(self) -> usize {
+        match self {
+            Costs::Unit | Costs::SubstitutionTwo => 1,
+            Costs::Sclite => 3,
+        }
+    }
+
     /// What one substitution costs.
     #[inline]
     pub fn substitution(self) -> usize {
         match self {
             Costs::Unit => 1,
             Costs::SubstitutionTwo => 2,
+            Costs::Sclite => 4,
+        }
+    }
+
+    /// What one column of an alignment costs.
+    #[inline]
+    pub fn of(self, op: Op) -> usize {
+        match op {
+            Op::Match => 0,
+            Op::Substitute => self.substitution(),
+            Op::Delete | Op::Insert => self.gap(),
         }
     }
 }
