@@ -142,9 +142,12 @@ proptest! {
     fn numbers_survive_being_spoken(digits in "[1-9][0-9]{0,14}|[1-9][01]{0,14}", fraction in "(\\.[0-9]{1,3})?") {
         let number = format!("{digits}{fraction}");
         prop_assert_eq!(text(Preset::English, &number), number.clone());
-        for form in spoken_forms(&number).iter().take(if digits.len() > 3 { 2 } else { 1 }) {
+        let forms = spoken_forms(&number);
+        for form in forms.iter().filter(|form| **form == forms[0] || form.contains(" and ")) {
             let read = text(Preset::English, form);
-            prop_assert!(read == number || digits.len() == 4 && read.contains(' '), "{form}: {read}");
+            // `eleven thirty` is more often a time than a year, so it stays two numbers.
+            let is_early_year = number.len() == 4 && number.as_str() < "1300";
+            prop_assert!(read == number || is_early_year, "{form}: {read}");
         }
     }
 
