@@ -1,5 +1,5 @@
 //! Times one alignment: `time_viterbi SCORES CLASSES TARGETS`, with raw little-endian `f32` and
-//! `u32` files. Prints the fastest run's seconds, the score, and the sum of `frame * label`.
+//! `u32` files. Prints the fastest run's seconds and the score.
 
 use std::error::Error;
 use std::fs::File;
@@ -30,8 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let path = align(Emissions::new(&scores, classes)?, &targets, Options::default())?;
         fastest = fastest.min(start.elapsed());
         if began.elapsed() > Duration::from_millis(300) {
-            let checksum: u64 = (0..).zip(&path.labels).map(|(t, &id)| t * u64::from(id)).sum();
-            println!("{} {} {checksum}", fastest.as_secs_f64(), path.score());
+            println!("{} {}", fastest.as_secs_f64(), path.score());
             return Ok(());
         }
     }

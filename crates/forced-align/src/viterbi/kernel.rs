@@ -11,10 +11,13 @@
 //! A few vectors of slots stay in registers for a strip of frames, and hand their right edge to
 //! the next few. So memory is touched once a strip, however long the targets are.
 
+#![expect(clippy::needless_range_loop, reason = "iterator adapters fail to inline here")]
+
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::Emissions;
 use super::trellis::{COLUMN, NEVER, Row, STRIP, Trellis};
 
 /// How many vectors advance together, to hide each other's latency.
@@ -25,7 +28,7 @@ const MOST_LANES: usize = COLUMN / VECTORS;
 pub(super) struct Kernel<'a> {
     level: Level,
     trellis: &'a Trellis<'a>,
-    /// The strip's emissions, arranged for [`Lookup`].
+    /// The strip's emissions, by class or by frame.
     table: Vec<f32>,
     /// For each class in the table, the strip that it holds.
     loaded: Vec<usize>,
@@ -33,18 +36,21 @@ pub(super) struct Kernel<'a> {
 
 impl<'a> Kernel<'a> {
     pub fn new(level: Level, trellis: &'a Trellis<'a>) -> Self {
-        let classes = trellis.emissions.classes;
-        let table = vec![0.0; classes.max(2 * MOST_LANES) * STRIP];
-        Self { level, trellis, table, loaded: vec![usize::MAX; classes] }
+        Self { level, trellis, table: Vec::new(), loaded: Vec::new() }
     }
 
-    /// Takes `row` through a strip. `history`, if not empty, receives the row before each frame.
-    pub fn advance(&mut self, row: &mut Row, strip: usize, history: &mut [f32]) {
+    /// The best score of a token or blank in `row`.
+    pub fn best(&self, row: &Row) -> f32 {
+        dispatch!(self.level, simd => best(simd, row, self.trellis.last_slot))
+    }
+
+    /// Takes `row` through a strip, less `shift`. `history`, if not empty, receives the row before each frame.
+    pub fn advance(&mut self, row: &mut Row, strip: usize, shift: f32, history: &mut [f32]) {
         match (self.trellis.has_leeway(), history.is_empty()) {
-            (false, true) => self.advance_as::<false, false>(row, strip, history),
-            (false, false) => self.advance_as::<false, true>(row, strip, history),
-            (true, true) => self.advance_as::<true, false>(row, strip, history),
-            (true, false) => self.advance_as::<true, true>(row, strip, history),
+            (false, true) => self.advance_as::<false, false>(row, strip, shift, history),
+            (false, false) => self.advance_as::<false, true>(row, strip, shift, history),
+            (true, true) => self.advance_as::<true, false>(row, strip, shift, history),
+            (true, false) => self.advance_as::<true, true>(row, strip, shift, history),
         }
     }
 
@@ -52,9 +58,10 @@ impl<'a> Kernel<'a> {
         &mut self,
         row: &mut Row,
         strip: usize,
+        shift: f32,
         history: &mut [f32],
     ) {
-        dispatch!(self.level, simd => self.run::<_, LEEWAY, RECORD>(simd, row, strip, history));
+        dispatch!(self.level, simd => self.run::<_, LEEWAY, RECORD>(simd, row, strip, shift, history));
     }
 
     #[inline(always)]
@@ -63,29 +70,41 @@ impl<'a> Kernel<'a> {
         simd: S,
         row: &mut Row,
         strip: usize,
+        shift: f32,
         history: &mut [f32],
     ) {
         let trellis = self.trellis;
         let lanes = S::f32s::LEN;
         let frames = trellis.frames_of(strip..strip + 1);
-        let lookup = Lookup::choose(trellis.emissions.classes, lanes);
-        self.load(lookup, strip, row.columns(), lanes);
+        let classes = trellis.emissions.classes;
+        // The widest vectors hold an alphabet in two registers, and pick from them in one step.
+        let pick = lanes == MOST_LANES && classes <= 2 * lanes;
+        let table = if pick {
+            self.load_by_frame(strip)
+        } else {
+            self.load_by_class(strip, row.columns());
+            &self.table
+        };
         let mut blank_scores = [0.0; STRIP];
-        for (score, frame) in blank_scores.iter_mut().zip(frames.clone()) {
-            *score = trellis.emissions.frame(frame)[trellis.blank];
+        for frame in frames.clone() {
+            blank_scores[frame % STRIP] = trellis.emissions.scores[frame * classes + trellis.blank];
         }
         let away_scores = if LEEWAY { &trellis.away[frames.clone()] } else { &[] };
 
         let never = S::f32s::splat(simd, NEVER);
         let mut ready_edge = [never; STRIP];
         let mut away_edge = [NEVER; STRIP];
-        let mut token_scores = [[never; VECTORS]; STRIP];
+        let mut gathered = None;
         let (row_len, column_len) = (row.scores.len(), row.states * COLUMN);
 
         for offset in (0..row.columns().len() * COLUMN).step_by(VECTORS * lanes) {
             let slot = row.first_column * COLUMN + offset;
             let at = offset / COLUMN * column_len + offset % COLUMN;
-            lookup.gather(simd, &self.table, &trellis.class[slot..], &mut token_scores);
+            let picks = picks(simd, &trellis.class[slot..]);
+            if !pick {
+                let scores = gathered.get_or_insert_with(|| [[never; VECTORS]; STRIP]);
+                gather(simd, table, &trellis.class[slot..], scores);
+            }
             let straight = load(simd, &trellis.straight[slot..]);
             let mut token = load(simd, &row.scores[at..]);
             let mut blank = load(simd, &row.scores[at + COLUMN..]);
@@ -95,9 +114,24 @@ impl<'a> Kernel<'a> {
                 leave = load(simd, &trellis.leave[slot..]);
                 rejoin = load(simd, &trellis.rejoin[slot..]);
             }
+            for v in 0..VECTORS {
+                (token[v], blank[v], away[v]) =
+                    (token[v] - shift, blank[v] - shift, away[v] - shift);
+            }
             for frame in 0..frames.len().min(STRIP) {
                 if RECORD {
                     store::<S, LEEWAY>(&mut history[frame * row_len + at..], token, blank, away);
+                }
+                let mut token_scores = [never; VECTORS];
+                if pick {
+                    let scores = &table[frame * classes..][..2 * lanes];
+                    let low = S::f32s::from_slice(simd, &scores[..lanes]);
+                    let high = S::f32s::from_slice(simd, &scores[lanes..]);
+                    for v in 0..VECTORS {
+                        token_scores[v] = low.concat_swizzle_dyn(high, picks[v]);
+                    }
+                } else if let Some(gathered) = &gathered {
+                    token_scores = gathered[frame];
                 }
                 let mut left = ready_edge[frame];
                 for v in 0..VECTORS {
@@ -110,7 +144,7 @@ impl<'a> Kernel<'a> {
                         away_edge[frame] = gone[lanes - 1];
                         away[v] = gone + away_scores[frame];
                     }
-                    token[v] = token[v].max(shift_in::<S>(left, ready)) + token_scores[frame][v];
+                    token[v] = token[v].max(shift_in::<S>(left, ready)) + token_scores[v];
                     blank[v] = here + blank_scores[frame];
                     left = ready;
                 }
@@ -120,89 +154,96 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// Copies into the table what these columns will read during a strip.
-    #[inline(always)]
-    fn load(&mut self, lookup: Lookup, strip: usize, columns: Range<usize>, lanes: usize) {
+    /// Copies into the table a run of frames for each class that these columns read.
+    fn load_by_class(&mut self, strip: usize, columns: Range<usize>) {
         let Trellis { emissions, class, .. } = self.trellis;
         let frames = self.trellis.frames_of(strip..strip + 1);
-        let scores = &emissions.scores[frames.start * emissions.classes..];
-        let scores = scores.chunks_exact(emissions.classes).take(frames.len());
-        match lookup {
-            Lookup::Permute => {
-                for (entry, scores) in self.table.chunks_exact_mut(2 * lanes).zip(scores) {
-                    entry[..scores.len()].copy_from_slice(scores);
+        self.table.resize(emissions.classes * STRIP, 0.0);
+        self.loaded.resize(emissions.classes, usize::MAX);
+        for &class in &class[columns.start * COLUMN..columns.end * COLUMN] {
+            let class = class as usize;
+            if std::mem::replace(&mut self.loaded[class], strip) != strip {
+                let run = &mut self.table[class * STRIP..][..frames.len()];
+                let scores = &emissions.scores[frames.start * emissions.classes + class..];
+                for frame in 0..run.len() {
+                    run[frame] = scores[frame * emissions.classes];
                 }
             }
-            Lookup::Transpose => {
-                for &class in &class[columns.start * COLUMN..columns.end * COLUMN] {
-                    let class = class as usize;
-                    if std::mem::replace(&mut self.loaded[class], strip) != strip {
-                        let entry = &mut self.table[class * STRIP..][..STRIP];
-                        entry.iter_mut().zip(scores.clone()).for_each(|(to, f)| *to = f[class]);
-                    }
-                }
+        }
+    }
+
+    /// A strip's emissions, with two whole vectors to read at the start of every frame.
+    fn load_by_frame(&mut self, strip: usize) -> &[f32] {
+        let Emissions { scores, classes } = self.trellis.emissions;
+        let scores = &scores[strip * STRIP * classes..];
+        let needed = STRIP * classes + 2 * MOST_LANES;
+        if scores.len() >= needed {
+            return scores;
+        }
+        self.table.clear();
+        self.table.extend_from_slice(scores);
+        self.table.resize(needed, 0.0);
+        &self.table
+    }
+}
+
+#[inline(always)]
+fn best<S: Simd>(simd: S, row: &Row, last_slot: usize) -> f32 {
+    let lanes = S::f32s::LEN;
+    let never = S::f32s::splat(simd, NEVER);
+    let ramp = S::u32s::from_fn(simd, |lane| lane as u32);
+    let mut best = never;
+    for column in row.columns() {
+        let scores = &row.scores[(column - row.first_column) * row.states * COLUMN..][..2 * COLUMN];
+        let live = (last_slot + 1 - column * COLUMN).min(COLUMN) as u32;
+        for first in (0..COLUMN / lanes).map(|vector| vector * lanes) {
+            let token = S::f32s::from_slice(simd, &scores[first..][..lanes]);
+            let blank = S::f32s::from_slice(simd, &scores[COLUMN + first..][..lanes]);
+            best = best.max((ramp + first as u32).simd_lt(live).select(token.max(blank), never));
+        }
+    }
+    best.reduce_max()
+}
+
+/// Each slot's emission in each frame of a strip, from a table by class. Transposing runs of
+/// frames is several times faster than the processor's gather.
+#[inline(always)]
+fn gather<S: Simd>(
+    simd: S,
+    table: &[f32],
+    classes: &[u32],
+    scores: &mut [[S::f32s; VECTORS]; STRIP],
+) {
+    let lanes = S::f32s::LEN;
+    let table = table.as_chunks::<STRIP>().0;
+    for v in 0..VECTORS {
+        let mut runs = [&table[0]; MOST_LANES];
+        for lane in 0..lanes {
+            runs[lane] = &table[classes[v * lanes + lane] as usize];
+        }
+        for first in (0..STRIP / lanes).map(|block| block * lanes) {
+            let mut square = [S::f32s::splat(simd, 0.0); MOST_LANES];
+            for lane in 0..lanes {
+                square[lane] = S::f32s::from_slice(simd, &runs[lane][first..first + lanes]);
+            }
+            let square = transpose::<S>(square);
+            for frame in 0..lanes {
+                scores[first + frame][v] = square[frame];
             }
         }
     }
 }
 
-/// How each slot gets its token's emission, without the processor's slow gather.
-#[derive(Clone, Copy)]
-enum Lookup {
-    /// A frame fits in two vectors: pick lanes from them. The table is by frame.
-    Permute,
-    /// Load a run of frames for each slot, and transpose. The table is by class.
-    Transpose,
-}
-
-impl Lookup {
-    #[inline(always)]
-    fn choose(classes: usize, lanes: usize) -> Self {
-        if lanes == MOST_LANES && classes <= 2 * lanes { Self::Permute } else { Self::Transpose }
+/// The byte shuffles that pick each slot's class from a frame held in two vectors.
+#[inline(always)]
+fn picks<S: Simd>(simd: S, classes: &[u32]) -> [S::u8s; VECTORS] {
+    let lanes = S::u32s::LEN;
+    let mut picks = [S::u8s::splat(simd, 0); VECTORS];
+    for v in 0..VECTORS {
+        let classes = S::u32s::from_slice(simd, &classes[v * lanes..][..lanes]);
+        picks[v] = (classes * 0x0404_0404 + 0x0302_0100).to_bytes();
     }
-
-    #[inline(always)]
-    fn gather<S: Simd>(
-        self,
-        simd: S,
-        table: &[f32],
-        classes: &[u32],
-        scores: &mut [[S::f32s; VECTORS]; STRIP],
-    ) {
-        let lanes = S::f32s::LEN;
-        match self {
-            Self::Permute => {
-                let mut bytes = [S::u8s::splat(simd, 0); VECTORS];
-                for (bytes, classes) in bytes.iter_mut().zip(classes.chunks_exact(lanes)) {
-                    let classes = S::u32s::from_slice(simd, classes);
-                    *bytes = (classes * 0x0404_0404 + 0x0302_0100).to_bytes();
-                }
-                for (scores, frame) in scores.iter_mut().zip(table.chunks_exact(2 * lanes)) {
-                    let low = S::f32s::from_slice(simd, &frame[..lanes]);
-                    let high = S::f32s::from_slice(simd, &frame[lanes..]);
-                    for v in 0..VECTORS {
-                        scores[v] = low.concat_swizzle_dyn(high, bytes[v]);
-                    }
-                }
-            }
-            Self::Transpose => {
-                let table = table.as_chunks::<STRIP>().0;
-                for (v, classes) in classes.chunks_exact(lanes).take(VECTORS).enumerate() {
-                    for first in (0..STRIP).step_by(lanes) {
-                        let mut square = [scores[0][0]; MOST_LANES];
-                        for lane in 0..lanes {
-                            let run = &table[classes[lane] as usize][first..first + lanes];
-                            square[lane] = S::f32s::from_slice(simd, run);
-                        }
-                        let square = transpose::<S>(square);
-                        for frame in 0..lanes {
-                            scores[first + frame][v] = square[frame];
-                        }
-                    }
-                }
-            }
-        }
-    }
+    picks
 }
 
 /// Transposes the first `LEN` vectors: one perfect shuffle for each bit of a lane's index.
@@ -254,8 +295,8 @@ fn running_max<S: Simd>(mut vector: S::f32s) -> S::f32s {
 fn load<S: Simd>(simd: S, values: &[f32]) -> [S::f32s; VECTORS] {
     let mut vectors = [S::f32s::splat(simd, 0.0); VECTORS];
     let values = &values[..VECTORS * S::f32s::LEN];
-    for (vector, values) in vectors.iter_mut().zip(values.chunks_exact(S::f32s::LEN)) {
-        *vector = S::f32s::from_slice(simd, values);
+    for v in 0..VECTORS {
+        vectors[v] = S::f32s::from_slice(simd, &values[v * S::f32s::LEN..][..S::f32s::LEN]);
     }
     vectors
 }

@@ -8,7 +8,7 @@ mod trellis;
 
 use std::ops::Range;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use traceback::State;
 use trellis::Trellis;
@@ -102,7 +102,8 @@ impl<'a> Emissions<'a> {
         // Leaves room for sums, and is false for NaN.
         let usable = |score: &f32| *score <= 1e30;
         // A fold has no early exit, so it vectorises.
-        if !scores.iter().fold(true, |all, score| all & usable(score)) {
+        let unusable = dispatch!(Level::new(), _ => scores.iter().fold(0, |any, score| any | u32::from(!usable(score))));
+        if unusable != 0 {
             let at = scores.iter().take_while(|score| usable(score)).count();
             return Err(Error::NotANumber { frame: at / classes, class: at % classes });
         }

@@ -120,7 +120,7 @@ impl<V: FnMut(usize, Node)> Search<'_, V> {
             rows.push(row.clone());
             for strip in piece {
                 self.enter(&mut row, strip..strips.end, last_slot, slack);
-                self.kernel.advance(&mut row, strip, &mut []);
+                self.kernel.advance(&mut row, strip, self.shifts[strip], &mut []);
             }
         }
         rows.push(row);
@@ -143,11 +143,9 @@ impl<V: FnMut(usize, Node)> Search<'_, V> {
             *row = row.over(columns);
         }
         if strip == self.shifts.len() {
-            let best = row.best(last_slot);
+            let best = self.kernel.best(row);
             self.shifts.push(if best == NEVER { 0.0 } else { best });
         }
-        let shift = self.shifts[strip];
-        row.scores.iter_mut().for_each(|score| *score -= shift);
     }
 
     /// Visits `strips`, which were swept into `rows` and end at `node`. Returns the node before.
@@ -182,13 +180,12 @@ impl<V: FnMut(usize, Node)> Search<'_, V> {
             return (!short).then(|| self.descend(&rows, strips, node));
         }
         let mut row = start.over(self.wedge(strips.clone(), node.slot, slack));
-        self.enter(&mut row, strips.clone(), node.slot, slack);
         let row_len = row.scores.len();
         if self.history.len() < STRIP * row_len {
             self.history = Vec::new();
             self.history.resize(STRIP * row_len, 0.0);
         }
-        self.kernel.advance(&mut row, strips.start, &mut self.history);
+        self.kernel.advance(&mut row, strips.start, self.shifts[strips.start], &mut self.history);
         if node.score(row.view()) < wanted {
             return None;
         }

@@ -51,7 +51,7 @@ impl<'a> Trellis<'a> {
             }
             away = (0..emissions.frames())
                 .map(|frame| emissions.frame(frame))
-                .map(|scores| scores[blank].max(highest(scores) - leeway.absorb))
+                .map(|scores| scores.iter().fold(scores[blank], |a, b| a.max(b - leeway.absorb)))
                 .collect();
         }
         Self { emissions, blank, last_slot: targets.len(), class, straight, leave, rejoin, away }
@@ -73,16 +73,6 @@ impl<'a> Trellis<'a> {
     pub fn frames_of(&self, strips: Range<usize>) -> Range<usize> {
         strips.start * STRIP..(strips.end * STRIP).min(self.emissions.frames())
     }
-}
-
-/// The greatest of scores that hold no NaN.
-pub(super) fn highest(scores: &[f32]) -> f32 {
-    let greater = |a: f32, b: f32| if a > b { a } else { b };
-    let (chunks, rest) = scores.as_chunks::<16>();
-    let lanes = chunks
-        .iter()
-        .fold([NEVER; 16], |best, chunk| std::array::from_fn(|i| greater(best[i], chunk[i])));
-    lanes.iter().chain(rest).copied().fold(NEVER, greater)
 }
 
 /// The scores of some columns after one frame: for each column, [`COLUMN`] scores a state.
@@ -117,16 +107,6 @@ impl Row {
                 .copy_from_slice(&kept[..shared.len() * size]);
         }
         Self { first_column: columns.start, states: self.states, scores }
-    }
-
-    /// The best score of a token or blank, up to `last_slot`.
-    pub fn best(&self, last_slot: usize) -> f32 {
-        let columns = self.scores.chunks(self.states * COLUMN).zip(self.columns());
-        let best = columns.map(|(scores, column)| match last_slot + 1 - column * COLUMN {
-            live @ ..COLUMN => highest(&scores[..live]).max(highest(&scores[COLUMN..][..live])),
-            _ => highest(&scores[..2 * COLUMN]),
-        });
-        best.fold(NEVER, f32::max)
     }
 
     pub fn view(&self) -> RowView<'_> {
