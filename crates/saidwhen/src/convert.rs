@@ -1,1 +1,119 @@
-//! The convert pipeline.
+//! Writes a transcript, or a folder of them, in another format.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use transcript::{Document, Format, Transcript, Unwritable};
+
+use crate::files;
+
+/// How to read the input.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Its format, where its name and contents would mislead.
+    pub from: Option<Format>,
+    /// Keeps only this recording, of a file that holds several.
+    pub recording: Option<String>,
+}
+
+/// A file could not be converted.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The input could not be read.
+    #[error(transparent)]
+    Read(#[from] transcript::Error),
+    /// The output could not be written.
+    #[error(transparent)]
+    Files(#[from] files::Error),
+    /// The format cannot hold the transcript.
+    #[error("cannot convert {}", path.display())]
+    Unwritable {
+        /// The input.
+        path: PathBuf,
+        /// Why.
+        source: Unwritable,
+    },
+    /// The recording asked for is not in the input.
+    #[error("{} has no recording named `{recording}`", path.display())]
+    NoSuchRecording {
+        /// The input.
+        path: PathBuf,
+        /// The name asked for.
+        recording: String,
+    },
+    /// Two files of a folder differ only in their extensions.
+    #[error("{} and {} would have the same output; choose one kind with --from", .0.display(), .1.display())]
+    SameStem(PathBuf, PathBuf),
+}
+
+/// The file at `input` as text in `format`. CHAT to CHAT changes no byte. `recording` names the
+/// recording where the format needs that and the input does not.
+pub fn to_text(
+    input: &Path,
+    format: Format,
+    recording: &str,
+    options: &Options,
+) -> Result<String, Error> {
+    let document = match options.from {
+        Some(from) => transcript::read_as(input, from),
+        None => transcript::read(input),
+    }?;
+    if format == Format::Chat && document.format() == format && options.recording.is_none() {
+        return Ok(document.source().to_owned());
+    }
+    transcript::render(&*chosen(&document, input, options)?, format, recording)
+        .map_err(|source| Error::Unwritable { path: input.to_owned(), source })
+}
+
+/// Converts one file.
+pub fn file(input: &Path, output: &Path, format: Format, options: &Options) -> Result<(), Error> {
+    files::refuse_overwrite(output, [input])?;
+    // CHAT's `@Media` must match the name of the file that it stands in.
+    let named_after = if format == Format::Chat { output } else { input };
+    Ok(files::write(output, to_text(input, format, &stem(named_after), options)?)?)
+}
+
+/// Converts each transcript below `input` to the same place below `output`, and tells how each
+/// went. A file counts if its extension is a format's, or with [`Options::from`], that format's.
+pub fn folder(
+    input: &Path,
+    output: &Path,
+    format: Format,
+    options: &Options,
+) -> Result<Vec<Result<PathBuf, Error>>, Error> {
+    let is_wanted = |path: &PathBuf| {
+        Format::from_path(path).is_some_and(|found| options.from.is_none_or(|from| from == found))
+    };
+    let mut found = files::by_stem(input)?;
+    found.values_mut().for_each(|paths| paths.retain(is_wanted));
+    let convert = |(stem, paths): (&String, &Vec<PathBuf>)| {
+        let target = output.join(format!("{stem}.{}", format.extension()));
+        Some(match &paths[..] {
+            [] => return None,
+            [path] => file(path, &target, format, options).map(|()| target),
+            [a, b, ..] => Err(Error::SameStem(a.clone(), b.clone())),
+        })
+    };
+    Ok(found.par_iter().filter_map(convert).collect())
+}
+
+/// A file's name without its extension.
+pub fn stem(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
+}
+
+fn chosen<'a>(
+    document: &'a Document,
+    path: &Path,
+    options: &Options,
+) -> Result<Cow<'a, Transcript>, Error> {
+    let whole = document.transcript();
+    let Some(recording) = &options.recording else { return Ok(Cow::Borrowed(whole)) };
+    let kept = whole.utterances.iter().filter(|u| u.recording.as_ref() == Some(recording));
+    let kept = Transcript { language: whole.language.clone(), ..kept.cloned().collect() };
+    if kept.utterances.is_empty() {
+        return Err(Error::NoSuchRecording { path: path.to_owned(), recording: recording.clone() });
+    }
+    Ok(Cow::Owned(kept))
+}

@@ -5,7 +5,10 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::{Error, Format, Malformed, Transcript, Unwritable, json, nist, plain};
+use crate::assemble::Side;
+use crate::phrases::in_segments;
+use crate::{Error, Format, Malformed, Transcript, Unwritable};
+use crate::{chat, json, nist, plain, subtitles, table, tiers};
 
 /// The longest file that is read.
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -16,24 +19,30 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 #[derive(Debug)]
 pub struct Document {
     format: Format,
+    /// Empty when `chat` holds it.
     source: String,
+    chat: Option<chat::Document>,
     /// Plain text and CHAT fill it on first use, since many callers never ask.
     transcript: OnceLock<Transcript>,
 }
 
 impl Document {
     /// Parses `source` as `format`.
-    pub fn new(mut source: String, format: Format) -> Result<Self, Malformed> {
-        let mut transcript = OnceLock::new();
+    pub fn new(source: String, format: Format) -> Result<Self, Malformed> {
+        Self::of_side(source, format, Side::Prediction)
+    }
+
+    fn of_side(mut source: String, format: Format, side: Side) -> Result<Self, Malformed> {
+        let (mut chat, mut transcript) = (None, OnceLock::new());
         if format == Format::Chat {
-            parse(&source, format)?;
+            chat = Some(chat::Document::parse(std::mem::take(&mut source))?);
         } else {
             source = tidied(source);
             if format != Format::Text {
-                transcript = parse(&source, format)?.into();
+                transcript = parse_side(&source, format, side)?.into();
             }
         }
-        Ok(Self { format, source, transcript })
+        Ok(Self { format, source, chat, transcript })
     }
 
     /// The format that it is in.
@@ -43,12 +52,15 @@ impl Document {
 
     /// Its text, as [`read_text`] gives it. CHAT is untouched, byte order mark and all.
     pub fn source(&self) -> &str {
-        &self.source
+        self.chat.as_ref().map_or(&self.source, chat::Document::source)
     }
 
     /// What it says. Plain text has an utterance for each of `source().lines()`.
     pub fn transcript(&self) -> &Transcript {
-        self.transcript.get_or_init(|| plain::parse(&self.source))
+        self.transcript.get_or_init(|| match &self.chat {
+            Some(chat) => chat.to_transcript(),
+            None => plain::parse(&self.source),
+        })
     }
 
     /// [`Document::transcript`], owned.
@@ -56,15 +68,34 @@ impl Document {
         self.transcript();
         self.transcript.into_inner().unwrap_or_default()
     }
+
+    /// Its tiers and headers, if it is CHAT.
+    pub fn chat(&self) -> Option<&chat::Document> {
+        self.chat.as_ref()
+    }
+
+    /// [`Document::chat`], owned.
+    pub fn into_chat(self) -> Option<chat::Document> {
+        self.chat
+    }
 }
 
 /// Reads a transcript. Its extension tells the format; for `.txt` or an unknown one, its contents.
 pub fn read(path: impl AsRef<Path>) -> Result<Document, Error> {
-    let path = path.as_ref();
+    read_side(path.as_ref(), Side::Prediction)
+}
+
+/// [`read`], for a reference. Where rows hold both `text` and `pred_text`, or a reference and a
+/// hypothesis column, this takes the first and [`read`] the second.
+pub fn read_reference(path: impl AsRef<Path>) -> Result<Document, Error> {
+    read_side(path.as_ref(), Side::Reference)
+}
+
+fn read_side(path: &Path, side: Side) -> Result<Document, Error> {
     let source = decode_file(path)?;
     let named = Format::from_path(path).filter(|&format| format != Format::Text);
     let format = named.unwrap_or_else(|| Format::detect(&source));
-    Document::new(source, format).map_err(|fault| fault.in_file(path))
+    Document::of_side(source, format, side).map_err(|fault| fault.in_file(path))
 }
 
 /// Reads a transcript as `format`, whatever its name.
@@ -80,14 +111,22 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
 
 /// Parses text that is already in memory.
 pub fn parse(text: &str, format: Format) -> Result<Transcript, Malformed> {
+    parse_side(text, format, Side::Prediction)
+}
+
+fn parse_side(text: &str, format: Format, side: Side) -> Result<Transcript, Malformed> {
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
     match format {
         Format::Text => Ok(plain::parse(text)),
         Format::Trn => nist::trn::parse(text),
         Format::Stm => nist::stm::parse(text),
         Format::Ctm => nist::ctm::parse(text),
-        Format::Json | Format::JsonLines => json::parse(text),
-        _ => Err(Malformed::whole(format!("{format} is not read yet"))),
+        Format::Nlp | Format::Csv | Format::Tsv => table::parse(text, format, side),
+        Format::Json | Format::JsonLines => json::parse(text, side),
+        Format::Srt | Format::Vtt => subtitles::parse(text),
+        Format::TextGrid => tiers::textgrid::parse(text),
+        Format::Eaf => tiers::eaf::parse(text),
+        Format::Chat => Ok(chat::Document::parse(text)?.to_transcript()),
     }
 }
 
@@ -98,15 +137,32 @@ pub fn render(
     format: Format,
     recording: &str,
 ) -> Result<String, Unwritable> {
-    let untimed = Unwritable::Untimed(format);
-    match format {
-        Format::Text => Ok(plain::render(transcript)),
-        Format::Trn => Ok(nist::trn::render(transcript, recording)),
-        Format::Stm => nist::stm::render(transcript, recording).ok_or(untimed),
-        Format::Ctm => nist::ctm::render(transcript, recording).ok_or(untimed),
-        Format::Json => Ok(json::render(transcript)),
-        _ => Err(Unwritable::ReadOnly(format)),
-    }
+    // On one time line, different recordings would seem to be said at once.
+    let alone = || {
+        let timed = transcript.utterances.iter().filter(|utterance| utterance.is_timed());
+        let mut names = timed.filter_map(|utterance| utterance.recording.as_deref());
+        let first = names.next();
+        match first.zip(names.find(|&name| Some(name) != first)) {
+            Some((a, b)) => Err(Unwritable::SeveralRecordings(format, [a, b].map(str::to_owned))),
+            None => Ok(transcript),
+        }
+    };
+    let written = match format {
+        Format::Text => Some(plain::render(transcript)),
+        Format::Trn => Some(nist::trn::render(transcript, recording)),
+        Format::Stm => nist::stm::render(&in_segments(transcript), recording),
+        Format::Ctm => nist::ctm::render(transcript, recording),
+        Format::Json => Some(json::render(transcript)),
+        Format::Srt => subtitles::srt(alone()?),
+        Format::Vtt => subtitles::vtt(alone()?),
+        Format::TextGrid => tiers::textgrid::render(&in_segments(alone()?)),
+        Format::Eaf => tiers::eaf::render(&in_segments(alone()?)),
+        Format::Chat => Some(chat::from_transcript(&in_segments(alone()?), recording)),
+        Format::Nlp | Format::Csv | Format::Tsv | Format::JsonLines => {
+            return Err(Unwritable::ReadOnly(format));
+        }
+    };
+    written.ok_or(Unwritable::Untimed(format))
 }
 
 fn decode_file(path: &Path) -> Result<String, Error> {

@@ -75,7 +75,7 @@ impl Display for Malformed {
 }
 
 /// A transcript cannot be written in the format asked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Unwritable {
     /// The format is only read.
     #[error("{0} can be read but not written")]
@@ -83,6 +83,9 @@ pub enum Unwritable {
     /// The format places everything in time, and the transcript has no time at all.
     #[error("{0} needs times, and this transcript has none; `saidwhen align` finds them")]
     Untimed(Format),
+    /// The format has one time line, and the transcript covers these recordings and perhaps more.
+    #[error("{} holds one recording, and this transcript has several, such as {} and {}", .0, quoted(&.1[0]), quoted(&.1[1]))]
+    SeveralRecordings(Format, [String; 2]),
 }
 
 /// A piece of the input as a message shows it: quoted, short, and safe for a terminal.

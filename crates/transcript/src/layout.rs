@@ -1,7 +1,7 @@
 //! What the writers share: a place in time for every word, whether or not it came with one.
 
 use crate::time::millis;
-use crate::{Transcript, Utterance};
+use crate::{Content, Utterance};
 
 /// How long an untimed word is taken to last where no neighbour limits it, in milliseconds.
 const NOMINAL_WORD: u64 = 300;
@@ -41,12 +41,12 @@ impl Slot {
     }
 }
 
-/// Places each utterance that has words or times, in the transcript's order. Untimed utterances
+/// Places each utterance that has words or times, in order. Untimed utterances
 /// and words share the gap between their timed neighbours. `None` if there are words but no times.
-pub(crate) fn place(transcript: &Transcript) -> Option<Vec<Placed<'_>>> {
+pub(crate) fn place(utterances: &[Utterance]) -> Option<Vec<Placed<'_>>> {
     let kept = |utterance: &&Utterance| utterance.is_timed() || !utterance.text().trim().is_empty();
-    let utterances: Vec<&Utterance> = transcript.utterances.iter().filter(kept).collect();
-    if !utterances.is_empty() && !transcript.is_timed() {
+    let utterances: Vec<&Utterance> = utterances.iter().filter(kept).collect();
+    if !utterances.is_empty() && !utterances.iter().any(|utterance| utterance.is_timed()) {
         return None;
     }
     let same_recording = |a: &&Utterance, b: &&Utterance| a.recording == b.recording;
@@ -77,11 +77,11 @@ fn word_slots(utterance: &Utterance) -> (Vec<PlacedWord<'_>>, Vec<Slot>) {
     let unplaced =
         |text, confidence| PlacedWord { text, span: Span { start: 0, end: 0 }, confidence };
     match &utterance.content {
-        crate::Content::Text(text) => text
+        Content::Text(text) => text
             .split_whitespace()
             .map(|text| (unplaced(text, None), Slot::new(None, None, 1)))
             .unzip(),
-        crate::Content::Words(words) => words
+        Content::Words(words) => words
             .iter()
             .filter(|word| !word.text.trim().is_empty())
             .map(|word| {

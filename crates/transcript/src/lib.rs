@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assemble;
 pub mod chat;
 mod document;
 mod error;
@@ -20,10 +21,16 @@ mod json;
 mod layout;
 mod model;
 pub mod nist;
+mod phrases;
 mod plain;
+mod subtitles;
+mod table;
+mod tiers;
 mod time;
 
-pub use document::{Document, MAX_FILE_BYTES, parse, read, read_as, read_text, render};
+pub use document::{
+    Document, MAX_FILE_BYTES, parse, read, read_as, read_reference, read_text, render,
+};
 pub use error::{Error, Malformed, Unwritable};
 pub use format::Format;
 pub use model::{Content, Status, Transcript, Utterance, Word};

@@ -1,10 +1,10 @@
-//! Our timed JSON, which holds everything that the model does.
+//! Writes our timed JSON, which holds everything that the model does.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{Content, Malformed, Transcript, Utterance, Word};
+use crate::{Transcript, Utterance};
 
-const FORMAT: &str = "saidwhen/1";
+pub(super) const FORMAT: &str = "saidwhen/1";
 
 /// Everything of an utterance but its words.
 #[derive(Serialize)]
@@ -18,40 +18,6 @@ struct Heading<'a> {
     speaker: &'a Option<String>,
     start: Option<f64>,
     end: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct File {
-    language: Option<String>,
-    utterances: Vec<Entry>,
-}
-#[derive(Deserialize)]
-struct Entry {
-    id: Option<String>,
-    recording: Option<String>,
-    channel: Option<String>,
-    speaker: Option<String>,
-    start: Option<f64>,
-    end: Option<f64>,
-    words: Vec<Word>,
-}
-
-pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
-    let file: File =
-        serde_json::from_str(text).map_err(|error| Malformed::at(error.line(), error))?;
-    let utterance = |Entry { id, recording, channel, speaker, start, end, words }| Utterance {
-        id,
-        recording,
-        channel,
-        speaker,
-        start,
-        end,
-        content: Content::Words(words),
-    };
-    Ok(Transcript {
-        language: file.language,
-        utterances: file.utterances.into_iter().map(utterance).collect(),
-    })
 }
 
 /// One word a line, so that the file can be read, searched and compared.

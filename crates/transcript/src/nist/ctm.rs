@@ -28,6 +28,8 @@ pub struct Record<'a> {
 pub enum Entry<'a> {
     /// A timed word.
     Word(TimedWord<'a>),
+    /// `@` without times: an alternative with no word.
+    Null,
     /// `<ALT_BEGIN>`
     AltBegin,
     /// `<ALT>`, between two alternatives.
@@ -43,7 +45,7 @@ pub struct TimedWord<'a> {
     pub text: &'a str,
     /// In seconds.
     pub start: f64,
-    /// In seconds.
+    /// In seconds. Rounding leaves some just below zero.
     pub duration: f64,
     /// As written, so not always from 0 to 1.
     pub confidence: Option<f64>,
@@ -68,8 +70,11 @@ fn record(line: usize, mut rest: &str) -> Result<Record<'_>, String> {
     if let Some(&(_, entry)) = marks.iter().find(|(mark, _)| mark.eq_ignore_ascii_case(text)) {
         return Ok(Record { line, recording, channel, entry });
     }
+    if (text, start) == ("@", "*") {
+        return Ok(Record { line, recording, channel, entry: Entry::Null });
+    }
     let (start, duration) = (seconds(start)?, seconds(duration)?);
-    if duration < 0.0 {
+    if duration < -0.1 {
         return Err(format!("the duration, {duration} s, is negative"));
     }
     let mut optional = || field().ok().filter(|field| !["NA", "<NA>", "null"].contains(field));
@@ -100,6 +105,7 @@ pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
             Entry::AltBegin => blocks.push((line, is_skipped)),
             Entry::Alt => blocks.last_mut().ok_or_else(unopened)?.1 = true,
             Entry::AltEnd => drop(blocks.pop().ok_or_else(unopened)?),
+            Entry::Null => {}
             Entry::Word(word) if is_skipped || (word.text == "@" && !blocks.is_empty()) => {}
             Entry::Word(word) => {
                 let position = *positions.entry((recording, channel)).or_insert_with(|| {
@@ -136,7 +142,7 @@ fn to_word(word: &TimedWord<'_>) -> Word {
 
 /// Sorted by recording, channel and time, as sclite requires.
 pub(crate) fn render(transcript: &Transcript, recording: &str) -> Option<String> {
-    let placed = place(transcript)?;
+    let placed = place(&transcript.utterances)?;
     let sources: Vec<_> =
         placed.iter().map(|placed| source_fields(placed.utterance, recording)).collect();
     let mut lines = Vec::new();

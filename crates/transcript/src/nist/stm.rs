@@ -85,7 +85,7 @@ pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
 
 /// Sorted by recording, channel and time, as sclite requires.
 pub(crate) fn render(transcript: &Transcript, recording: &str) -> Option<String> {
-    let mut segments = place(transcript)?;
+    let mut segments = place(&transcript.utterances)?;
     segments.sort_by_cached_key(|placed| {
         (source_fields(placed.utterance, recording), placed.span.start)
     });

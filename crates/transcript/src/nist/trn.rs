@@ -19,7 +19,8 @@ pub struct Record<'a> {
 pub fn records(text: &str) -> impl Iterator<Item = Result<Record<'_>, Malformed>> {
     const NO_ID: &str = "a trn line ends in its id, as in `good night (speaker-utterance)`; \
         to score plain lines, name the files .txt and use `saidwhen wer REF HYP --pair lines`";
-    data_lines(text).map(|(line, content)| {
+    let is_comment = |content: &str| content.starts_with("**") && split_id(content).is_none();
+    data_lines(text).filter(move |(_, content)| !is_comment(content)).map(|(line, content)| {
         let (text, id) = split_id(content).ok_or_else(|| Malformed::at(line, NO_ID))?;
         Ok(Record { line, id, text })
     })

@@ -1,0 +1,268 @@
+//! ELAN's EAF. It is read as a stream, so nesting costs no stack, and no entity is ever expanded
+//! but XML's own five.
+
+use std::fmt::Write;
+
+use foldhash::{HashMap, HashSet};
+use quick_xml::escape::{escape, unescape};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::lanes::lanes;
+use super::speech::{self, Interval, Role, Tier};
+use crate::error::quoted;
+use crate::time::{checked, ordered};
+use crate::{Malformed, Transcript};
+
+#[derive(Default)]
+struct File {
+    is_eaf: bool,
+    /// Each slot's time. One that has none stands at the time before it.
+    slots: HashMap<String, f64>,
+    latest: f64,
+    tiers: Vec<FileTier>,
+    /// The linguistic types whose labels come from a controlled vocabulary.
+    coded_types: HashSet<String>,
+}
+
+struct FileTier {
+    id: String,
+    parent: Option<String>,
+    participant: Option<String>,
+    kind: Option<String>,
+    annotations: Vec<Annotation>,
+}
+
+struct Annotation {
+    id: String,
+    anchor: Anchor,
+    label: String,
+}
+
+enum Anchor {
+    Times(f64, f64),
+    Annotation(String),
+}
+
+pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
+    let mut reader = Reader::from_str(text);
+    let mut file = File::default();
+    let (mut depth, mut in_value) = (0_usize, false);
+    loop {
+        let at = reader.buffer_position() as usize;
+        let fault = |cause: String| Malformed::at_byte(text, at, cause);
+        let event = reader.read_event().map_err(|error| fault(error.to_string()))?;
+        let label = match &event {
+            Event::Start(element) | Event::Empty(element) => {
+                file.open(element).map_err(fault)?;
+                if matches!(event, Event::Start(_)) {
+                    depth += 1;
+                    in_value = element.name().as_ref() == "ANNOTATION_VALUE";
+                }
+                continue;
+            }
+            Event::End(_) => {
+                (depth, in_value) = (depth.saturating_sub(1), false);
+                continue;
+            }
+            Event::Text(piece) if in_value => piece.xml10_content().into_owned(),
+            Event::CData(piece) if in_value => piece.xml10_content().into_owned(),
+            Event::GeneralRef(name) if in_value => {
+                let entity = format!("&{};", name.xml10_content());
+                let unknown =
+                    |_| fault(format!("{} is not one of XML's entities", quoted(&entity)));
+                unescape(&entity).map_err(unknown)?.into_owned()
+            }
+            Event::Eof if !file.is_eaf => return Err(Malformed::at(1, NOT_EAF)),
+            Event::Eof if depth > 0 => {
+                return Err(fault("the file ends inside an element".to_owned()));
+            }
+            Event::Eof => break,
+            _ => continue,
+        };
+        if let Some(annotation) = file.tiers.last_mut().and_then(|tier| tier.annotations.last_mut())
+        {
+            annotation.label += &label;
+        }
+    }
+    speech::transcript(file.speech_tiers()).ok_or_else(|| Malformed::whole(speech::NO_SPEECH))
+}
+
+const NOT_EAF: &str = "an EAF file is XML whose root is <ANNOTATION_DOCUMENT>";
+
+impl File {
+    fn open(&mut self, element: &BytesStart<'_>) -> Result<(), String> {
+        let optional = |name: &str| -> Result<Option<String>, String> {
+            let attribute = element.try_get_attribute(name).map_err(|error| error.to_string())?;
+            let value = attribute.map(|a| a.normalized_value(XmlVersion::Implicit1_0)).transpose();
+            let value = value.map_err(|error| error.to_string())?;
+            Ok(value.filter(|value| !value.trim().is_empty()).map(Into::into))
+        };
+        let required =
+            |name: &str| optional(name)?.ok_or_else(|| format!("this element has no {name}"));
+        let slot = |name: &str| {
+            let id = required(name)?;
+            self.slots
+                .get(&id)
+                .copied()
+                .ok_or_else(|| format!("there is no time slot {}", quoted(&id)))
+        };
+        let anchor = match element.name().as_ref() {
+            "ANNOTATION_DOCUMENT" => {
+                self.is_eaf = true;
+                None
+            }
+            _ if !self.is_eaf => return Err(NOT_EAF.to_owned()),
+            "TIME_SLOT" => {
+                if let Some(value) = optional("TIME_VALUE")? {
+                    let millis: f64 = value
+                        .trim()
+                        .parse()
+                        .map_err(|_| format!("{} is not a time", quoted(&value)))?;
+                    self.latest = checked(millis / 1e3)?;
+                }
+                self.slots.insert(required("TIME_SLOT_ID")?, self.latest);
+                None
+            }
+            "TIER" => {
+                self.tiers.push(FileTier {
+                    id: required("TIER_ID")?,
+                    parent: optional("PARENT_REF")?,
+                    participant: optional("PARTICIPANT")?,
+                    kind: optional("LINGUISTIC_TYPE_REF")?,
+                    annotations: Vec::new(),
+                });
+                None
+            }
+            "LINGUISTIC_TYPE" if optional("CONTROLLED_VOCABULARY_REF")?.is_some() => {
+                self.coded_types.insert(required("LINGUISTIC_TYPE_ID")?);
+                None
+            }
+            "ALIGNABLE_ANNOTATION" => Some((slot("TIME_SLOT_REF1")?, slot("TIME_SLOT_REF2")?))
+                .map(|(start, end)| Anchor::Times(start, end)),
+            "REF_ANNOTATION" => Some(Anchor::Annotation(required("ANNOTATION_REF")?)),
+            _ => None,
+        };
+        if let Some(anchor) = anchor {
+            let tier = self.tiers.last_mut().ok_or("this annotation is in no tier")?;
+            if let (Anchor::Times(start, end), None) = (&anchor, &tier.parent) {
+                ordered(*start, *end)?;
+            }
+            let id = required("ANNOTATION_ID")?;
+            tier.annotations.push(Annotation { id, anchor, label: String::new() });
+        }
+        Ok(())
+    }
+
+    /// The independent tiers, with the dependent ones that time their words or hold their text.
+    fn speech_tiers(&self) -> Vec<Tier> {
+        let annotations = self.tiers.iter().flat_map(|tier| &tier.annotations);
+        let timed = annotations.filter_map(|annotation| match annotation.anchor {
+            Anchor::Times(start, end) => Some((annotation.id.as_str(), (start, end))),
+            Anchor::Annotation(_) => None,
+        });
+        let times: HashMap<&str, (f64, f64)> = timed.collect();
+        let read = |tier: &FileTier| {
+            let interval = |annotation: &Annotation| {
+                let (start, end) = match &annotation.anchor {
+                    Anchor::Times(start, end) => (*start, *end),
+                    Anchor::Annotation(id) => *times.get(id.as_str())?,
+                };
+                Some(Interval { start, end, label: annotation.label.clone() })
+            };
+            let mut read =
+                Tier::named(&tier.id, tier.annotations.iter().filter_map(interval).collect());
+            if tier.kind.as_ref().is_some_and(|kind| self.coded_types.contains(kind)) {
+                read.role = Role::Other;
+            }
+            read.speaker = tier.participant.clone().or(read.speaker);
+            read
+        };
+        let independent = self.tiers.iter().filter(|tier| tier.parent.is_none());
+        let mut tiers: Vec<Tier> = independent.clone().map(read).collect();
+        let positions: HashMap<&str, usize> =
+            independent.map(|tier| tier.id.as_str()).zip(0..).collect();
+        for child in &self.tiers {
+            let Some(&position) = child.parent.as_deref().and_then(|id| positions.get(id)) else {
+                continue;
+            };
+            let (parent, tier) = (&tiers[position], read(child));
+            let is_timed = child
+                .annotations
+                .iter()
+                .all(|a| matches!(a.anchor, Anchor::Times(start, end) if start < end));
+            let is_wanted = match parent.role {
+                // Toolbox's habit: `ref` numbers the utterances, and `tx` below it has their text.
+                Role::Other => tier.role == Role::Utterances,
+                _ => tier.role == Role::Words && is_timed,
+            };
+            if is_wanted {
+                tiers.push(Tier { speaker: parent.speaker.clone(), lane: parent.lane, ..tier });
+            }
+        }
+        tiers
+    }
+}
+
+const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<ANNOTATION_DOCUMENT AUTHOR="" DATE="1970-01-01T00:00:00Z" FORMAT="2.8" VERSION="2.8"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv2.8.xsd">
+  <HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">
+"#;
+
+const CLOSING: &str = r#"  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="utterances" TIME_ALIGNABLE="true" GRAPHIC_REFERENCES="false"/>
+  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="words" TIME_ALIGNABLE="true" GRAPHIC_REFERENCES="false" CONSTRAINTS="Included_In"/>
+  <CONSTRAINT STEREOTYPE="Included_In" DESCRIPTION="Timed annotations within the parent's interval; gaps are allowed"/>
+</ANNOTATION_DOCUMENT>
+"#;
+
+pub(crate) fn render(transcript: &Transcript) -> Option<String> {
+    // Annotation `n` lies between slots `2n - 1` and `2n`.
+    let (mut slots, mut tiers) = (Vec::new(), String::new());
+    for lane in lanes(transcript)? {
+        let participant =
+            lane.speaker.as_deref().map(|name| format!(" PARTICIPANT=\"{}\"", xml(name)));
+        let participant = participant.unwrap_or_default();
+        let parent = format!(" PARENT_REF=\"{}\"", xml(&lane.name("utterances")));
+        for (role, parent, intervals) in
+            [("utterances", "", &lane.utterances), ("words", &parent, &lane.words)]
+        {
+            if intervals.is_empty() {
+                continue;
+            }
+            let name = xml(&lane.name(role));
+            let _ = writeln!(
+                tiers,
+                "  <TIER TIER_ID=\"{name}\" LINGUISTIC_TYPE_REF=\"{role}\"{participant}{parent}>"
+            );
+            for (span, label) in intervals {
+                let (first, second) = (slots.len() + 1, slots.len() + 2);
+                slots.extend([(span.start, first), (span.end, second)]);
+                let _ = writeln!(
+                    tiers,
+                    "    <ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID=\"a{}\" \
+                    TIME_SLOT_REF1=\"ts{first}\" TIME_SLOT_REF2=\"ts{second}\">\
+                    <ANNOTATION_VALUE>{}</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>",
+                    second / 2,
+                    xml(label),
+                );
+            }
+            tiers += "  </TIER>\n";
+        }
+    }
+    let mut out = OPENING.to_owned();
+    let _ =
+        writeln!(out, "    <PROPERTY NAME=\"lastUsedAnnotationId\">{}</PROPERTY>", slots.len() / 2);
+    out += "  </HEADER>\n  <TIME_ORDER>\n";
+    slots.sort_unstable();
+    for (time, id) in slots {
+        let _ = writeln!(out, "    <TIME_SLOT TIME_SLOT_ID=\"ts{id}\" TIME_VALUE=\"{time}\"/>");
+    }
+    Some(out + "  </TIME_ORDER>\n" + &tiers + CLOSING)
+}
+
+/// Escaped, with the characters that XML cannot hold replaced.
+fn xml(text: &str) -> String {
+    escape(text).replace(|c| c < ' ' || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
