@@ -1,1 +1,300 @@
-//! `saidwhen wer`.
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Run, corpus};
+
+/// Scores two texts, saved with the extensions that `kinds` names (`"stm ctm"`).
+fn run_as(kinds: &str, reference: &str, hypothesis: &str, options: &str) -> Run {
+    let (one, other) = kinds.split_once(' ').unwrap();
+    let names = [format!("ref.{one}"), format!("hyp.{other}")];
+    let folder = Folder::with(&[(&names[0], reference), (&names[1], hypothesis)]);
+    folder.run(["wer", &names[0], &names[1]].into_iter().chain(options.split_whitespace()))
+}
+
+fn run(reference: &str, hypothesis: &str, options: &str) -> Run {
+    run_as("txt txt", reference, hypothesis, options)
+}
+
+fn score(reference: &str, hypothesis: &str, options: &str) -> Value {
+    run(reference, hypothesis, &format!("--json {options}")).json()
+}
+
+/// Hits, substitutions, deletions and insertions.
+fn counts(score: &Value) -> [u64; 4] {
+    ["hits", "substitutions", "deletions", "insertions"].map(|name| score[name].as_u64().unwrap())
+}
+
+mod counting {
+    use super::*;
+
+    #[test]
+    fn words_heard_in_silence_are_insertions() {
+        let found = score("red kite\n\n\n", "red kite\nthank you\n\n", "");
+        assert_eq!(counts(&found), [2, 0, 0, 2]);
+        assert_eq!((&found["wer"], &found["sentence_errors"]), (&json!(1.0), &json!(1)));
+        assert_eq!(found["items"].as_array().unwrap().len(), 3);
+    }
+
+    #[test]
+    fn utterances_are_joined_only_on_request() {
+        let (reference, hypothesis) = ("we\nleft early today\n", "we left\nearly today\n");
+        assert_eq!(counts(&score(reference, hypothesis, "")), [3, 0, 1, 1]);
+        assert_eq!(
+            counts(&score("left early today\nwe\n", "early today\nwe left\n", "")),
+            [3, 0, 1, 1]
+        );
+        assert_eq!(counts(&score(reference, hypothesis, "--pair whole")), [4, 0, 0, 0]);
+    }
+
+    #[test]
+    fn the_two_cost_models_differ_and_are_named() {
+        assert_eq!(counts(&score("a b c d e", "x y z a b", "")), [0, 5, 0, 0]);
+        assert_eq!(counts(&score("a b c d e", "x y z a b", "--costs sclite")), [2, 0, 3, 3]);
+        let summary = run("a b c d e", "x y z a b", "--costs sclite").succeeded().stdout;
+        assert!(summary.contains("WER 120.00%") && summary.contains("sclite costs"), "{summary}");
+    }
+
+    #[test]
+    fn any_white_space_parts_words() {
+        for options in ["--normalize none", "", "--normalize english"] {
+            assert_eq!(
+                counts(&score("ten\u{a0}green\t bottles", "ten green bottles", options)),
+                [3, 0, 0, 0]
+            );
+        }
+    }
+
+    #[test]
+    fn unspaced_text_is_scored_by_character_or_gets_a_hint() {
+        let (reference, hypothesis) = ("今天天气很好", "今天天汽很好");
+        assert_eq!(counts(&score(reference, hypothesis, "--unit char")), [5, 1, 0, 0]);
+        run(reference, hypothesis, "").failed(0, &["--unit char"]);
+        assert_eq!(counts(&score("我用 python 写", "我用pithon写", "--unit mixed")), [3, 1, 0, 0]);
+        assert_eq!(counts(&score("a  b", "ab", "--unit char")), [2, 0, 1, 0]);
+    }
+
+    #[test]
+    fn fillers_count_unless_ignored() {
+        assert_eq!(counts(&score("um we uh agree", "we agree", "")), [2, 0, 2, 0]);
+        assert_eq!(
+            counts(&score("Um, we uh agree", "we um agree", "--ignore um,uh")),
+            [2, 0, 0, 0]
+        );
+    }
+
+    #[test]
+    fn substitutions_apply_to_whole_words_of_both_sides() {
+        let folder = Folder::with(&[
+            ("ref", "OK the book"),
+            ("hyp", "okay the bookay"),
+            ("rules", "ok => okay\n"),
+            ("bad", "ok => okay\nnonsense\n"),
+        ]);
+        let with = |rules| folder.run(["wer", "ref", "hyp", "--json", "--substitutions", rules]);
+        assert_eq!(counts(&with("rules").json()), [2, 1, 0, 0]);
+        with("bad").failed(2, &["bad", "line 2"]);
+    }
+
+    #[test]
+    fn threads_do_not_change_the_result() {
+        let text = |step: usize| -> String {
+            (0..200)
+                .map(|n| format!("w{} w{} end (s{}-{n})\n", n % 13, n * step % 7, n % 3))
+                .collect()
+        };
+        let with = |threads| {
+            run_as("trn trn", &text(1), &text(2), &format!("--json --interval --threads {threads}"))
+                .json()
+        };
+        assert_eq!(with(1), with(3));
+    }
+
+    #[test]
+    #[ignore = "needs SAIDWHEN_CORPUS"]
+    fn real_corpora_have_their_published_totals() {
+        let totals = |reference, hypothesis| {
+            let paths = [reference, hypothesis].map(|path| corpus(path).display().to_string());
+            let args = ["wer", &paths[0], &paths[1], "--json", "--normalize", "none"];
+            let found = Folder::with(&[]).run(args).json();
+            ["errors", "ref_length"].map(|name| found[name].as_u64().unwrap())
+        };
+        assert_eq!(totals("earnings21/ref", "earnings21/hyp/google"), [18_800, 90_319]);
+        assert_eq!(totals("librispeech-wer/ref.txt", "librispeech-wer/hyp.txt"), [5029, 52_343]);
+    }
+}
+
+mod pairing {
+    use super::*;
+
+    #[test]
+    fn ids_pair_in_any_order_and_none_is_lost_in_silence() {
+        let (reference, hypothesis) =
+            ("u1 a b\nu2 c\n\nu3 d e\nu4\n", "u9 x\nU2\tc\r\nu1 a b\nu4 y\n");
+        run(reference, hypothesis, "").failed(0, &["deletions: `u3`", "not scored: `u9`"]);
+        let found = score(reference, hypothesis, "");
+        assert_eq!(counts(&found), [3, 0, 2, 1]);
+        assert_eq!((&found["missing"], &found["unscored"]), (&json!(["u3"]), &json!(["u9"])));
+        assert_eq!(counts(&score(reference, "", "")), [0, 0, 5, 0]);
+    }
+
+    #[test]
+    fn first_words_are_not_taken_for_ids() {
+        for text in [
+            "red kite\nblue jay\n",
+            "2020 was long",
+            "well-known facts",
+            "1. one\n2. two",
+            "第1章 好",
+        ] {
+            assert_eq!(score(text, text, "")["pairing"], "lines", "{text}");
+        }
+        for text in ["utt1 red kite", "1 one\n2 two", "a_x one\nb_x two", "0001 one"] {
+            assert_eq!(score(text, text, "")["pairing"], "ids", "{text}");
+        }
+        assert_eq!(counts(&score("a x\nb y\n", "b y\na x\n", "--pair ids")), [2, 0, 0, 0]);
+    }
+
+    #[test]
+    fn what_cannot_be_paired_is_refused() {
+        run("a\nb\n", "a b\n", "").failed(2, &["--pair ids", "--pair lines", "--pair whole"]);
+        run("u1 a\nu2 b\nu1 c\n", "u1 a\n", "--pair ids").failed(2, &["ref.txt, line 3", "`u1`"]);
+        run("u1 a\nu1 c\n", "u1 a\nu2 c\n", "").failed(0, &["scored as words", "used twice"]);
+        run_as("trn trn", "a (s-1)\nb (s-2)\n", "a (t-1)\nb (t-2)\n", "")
+            .failed(2, &["`s-1`", "`t-1`"]);
+    }
+
+    #[test]
+    fn spare_blank_lines_at_the_end_do_not_matter() {
+        assert_eq!(counts(&score("a\nb", "a\nb\n\n \n", "")), [2, 0, 0, 0]);
+        assert_eq!(counts(&score("a b", "", "")), [0, 0, 2, 0]);
+    }
+
+    #[test]
+    fn a_trn_file_needs_ids() {
+        let text = "good night\nsleep well\n";
+        run_as("trn trn", text, text, "")
+            .failed(2, &["line 1", "(speaker-utterance)", "--pair lines"]);
+    }
+
+    #[test]
+    fn braces_inside_a_word_are_letters() {
+        let found = run_as("trn trn", "the 2^{nd} floor (a-1)", "the second floor (a-1)", "--json");
+        assert_eq!(counts(&found.json()), [2, 1, 0, 0]);
+    }
+
+    const STM: &str = "a 1 ann 0 2 red kite\nb 1 bob 0 2 blue jay\n";
+    const CTM: &str = "b A 0.1 0.4 blue\nb A 0.6 0.4 jay\na A 0.1 0.4 red\na A 0.6 0.4 kite\n";
+
+    #[test]
+    fn recordings_pair_by_name_and_channel() {
+        assert_eq!(counts(&run_as("stm ctm", STM, CTM, "--json").json()), [4, 0, 0, 0]);
+        run_as("stm ctm", STM, &format!("{CTM}zebra 1 0 1 owl\n"), "").failed(1, &["`zebra`"]);
+        run_as("stm ctm", STM, &format!("{CTM}a B 0 1 owl\n"), "").failed(1, &["`a channel B`"]);
+        assert_eq!(
+            counts(&run_as("txt ctm", "b blue jay\na red\n", CTM, "--json --pair ids").json()),
+            [3, 0, 0, 1]
+        );
+        run_as("txt ctm", "red kite blue jay", CTM, "").failed(2, &["several recordings"]);
+    }
+
+    #[test]
+    fn excluded_stretches_are_not_scored() {
+        let reference =
+            "a 1 ann 2 3 kite\na 1 ann 0 1 red\na 1 x 1 2 IGNORE_TIME_SEGMENT_IN_SCORING\n";
+        let hypothesis = "a 1 0.1 0.4 red\na 1 1.2 0.4 noise\na 1 2.1 0.4 kite\n";
+        assert_eq!(
+            counts(&run_as("stm ctm", reference, hypothesis, "--json").json()),
+            [2, 0, 0, 0]
+        );
+    }
+
+    #[test]
+    fn plain_text_against_a_timed_format_is_scored_whole() {
+        let hypothesis = "a 1 0.1 0.4 red\na 2 0.6 0.4 kite\na 1 1.1 0.4 flies\n";
+        let found = run_as("txt ctm", "red\nkite flies\n", hypothesis, "--json").json();
+        assert_eq!((counts(&found), &found["pairing"]), ([3, 0, 0, 0], &json!("whole")));
+    }
+
+    #[test]
+    fn folders_pair_by_stem_and_a_bad_file_stops_nothing() {
+        let folder = Folder::with(&[
+            ("ref/a.txt", "u1 red\nkite"),
+            ("ref/a.wav", "RIFF\0"),
+            ("ref/b.txt", "blue jay"),
+            ("ref/c.txt", "owl"),
+            ("hyp/a.ctm", "a 1 0 1 u1\na 1 1 1 red\na 1 2 1 kite\n"),
+            ("hyp/a.txt", "u1 red kite"),
+            ("hyp/d.txt", "wren"),
+        ]);
+        let run = || folder.run(["wer", "ref", "hyp", "--json"]);
+        run().failed(0, &["`b`, `c`", "`d`"]);
+        assert_eq!(counts(&run().json()), [3, 0, 3, 0]);
+
+        folder.write("hyp/c.ctm", "c 1 soon 1 owl\n");
+        run().failed(1, &["c.ctm, line 1"]);
+        assert_eq!(counts(&serde_json::from_str(&run().stdout).unwrap()), [3, 0, 2, 0]);
+
+        folder.write("hyp/a.txt", "something else");
+        run().failed(1, &["a.ctm", "a.txt", "different words"]);
+    }
+}
+
+mod reports {
+    use super::*;
+
+    #[test]
+    fn errors_go_to_the_speaker_of_the_reference() {
+        let reference = "m 1 ann 0 1 a b\nm 1 bob 1 2 c d\nm 1 ann 2 3 e\n";
+        let found = run_as("stm txt", reference, "a b oh c x", "--json").json();
+        let speakers = found["speakers"].as_array().unwrap();
+        assert_eq!(speakers.iter().map(|it| &it["speaker"]).collect::<Vec<_>>(), ["ann", "bob"]);
+        assert_eq!(speakers.iter().map(|it| &it["ref_length"]).collect::<Vec<_>>(), [3, 2]);
+        let found = run_as("stm txt", reference, "a b oh c d", "--json").json();
+        assert_eq!(counts(&found["speakers"][0]), [2, 0, 1, 1]);
+        assert_eq!(counts(&found["speakers"][1]), [2, 0, 0, 0]);
+    }
+
+    #[test]
+    fn cpwer_matches_speakers_whatever_their_names() {
+        let reference = "m 1 ann 0 1 a b\nm 1 bob 1 2 c d\nm 1 ann 2 3 e\n";
+        let hypothesis = "m 1 s2 0 1 a b\nm 1 s1 1 3 c d e\n";
+        let found = run_as("stm stm", reference, hypothesis, "--json --cpwer").json();
+        assert_eq!((counts(&found), counts(&found["cpwer"])), ([5, 0, 0, 0], [4, 0, 1, 1]));
+        assert_eq!(found["cpwer"]["assignment"][0]["hypothesis"], "s2");
+    }
+
+    #[test]
+    fn several_hypotheses_are_tested_against_each_other() {
+        let lines = |line: &str| line.repeat(30);
+        let folder = Folder::with(&[
+            ("ref", &lines("a b\n")),
+            ("old", &lines("a x\n")),
+            ("new", &lines("a b\n")),
+        ]);
+        let found = folder.run(["wer", "ref", "old", "new", "--json"]).json();
+        assert_eq!(found["systems"][0]["interval"], json!({"low": 0.5, "high": 0.5}));
+        assert_eq!(found["comparisons"][0]["difference"], -0.5);
+        assert!(folder.run(["wer", "ref", "old", "new"]).stdout.contains("second is better"));
+    }
+
+    #[test]
+    fn the_example_reads_as_documented() {
+        let (reference, hypothesis) = (
+            include_str!("../../../../examples/ref.txt"),
+            include_str!("../../../../examples/hyp.txt"),
+        );
+        let shown = run(reference, hypothesis, "--align").succeeded().stdout;
+        assert!(include_str!("../../../../docs/scoring.md").contains(&shown), "{shown}");
+    }
+
+    #[test]
+    fn an_input_is_never_overwritten() {
+        let folder = Folder::with(&[("ref/a.txt", "a"), ("hyp/a.txt", "b")]);
+        folder.run(["wer", "ref", "hyp", "-o", "hyp/a.txt"]).failed(2, &["also an input"]);
+        folder
+            .run(["wer", "ref/a.txt", "hyp/a.txt", "-o", "./ref/a.txt"])
+            .failed(2, &["also an input"]);
+        folder.run(["wer", "ref", "hyp", "-o", "out.JSON"]).succeeded();
+        assert_eq!(folder.read("hyp/a.txt"), "b");
+        assert!(folder.read("out.JSON").starts_with('{'));
+    }
+}

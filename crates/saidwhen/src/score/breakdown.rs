@@ -1,0 +1,112 @@
+//! Where the errors are: by speaker, by token, and by who was taken for whom.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use wer::{Confusion, Counts, Interner, Op};
+
+use super::Item;
+
+/// One speaker of the reference, over all items.
+#[derive(Debug, Clone, Serialize)]
+pub struct Speaker {
+    /// Their name.
+    pub speaker: String,
+    /// What became of their tokens.
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// The commonest errors of each kind, commonest first.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Commonest {
+    /// Tokens taken for others.
+    pub substitutions: Vec<Confusion<String>>,
+    /// Tokens missed.
+    pub deletions: Vec<Confusion<String>>,
+    /// Tokens made up.
+    pub insertions: Vec<Confusion<String>>,
+}
+
+/// Concatenated minimum-permutation WER.
+#[derive(Debug, Clone, Serialize)]
+pub struct CpWer {
+    /// Summed over `assignment`.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// Who stands for whom in each item.
+    pub assignment: Vec<Assignment>,
+}
+
+/// A reference speaker and the hypothesis speaker who stands for them.
+#[derive(Debug, Clone, Serialize)]
+pub struct Assignment {
+    /// The item's id.
+    pub item: String,
+    /// `None` for a speaker whom only the hypothesis has; empty for one with no name.
+    pub reference: Option<String>,
+    /// `None` for a speaker whom it missed; empty for one with no name.
+    pub hypothesis: Option<String>,
+    /// The one's tokens scored against the other's.
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+pub(super) fn by_speaker(items: &[Item], vocabulary: &Interner) -> Vec<Speaker> {
+    let mut speakers = BTreeMap::<&str, Counts>::new();
+    for (speaker, counts) in items.iter().flat_map(Item::counts_by_turn) {
+        if let Some(speaker) = speaker {
+            *speakers.entry(vocabulary.resolve(speaker)).or_default() += counts;
+        }
+    }
+    speakers.into_iter().map(|(name, counts)| Speaker { speaker: name.into(), counts }).collect()
+}
+
+pub(super) fn commonest(items: &[Item], vocabulary: &Interner, limit: usize) -> Commonest {
+    let mut confusions = wer::Confusions::default();
+    for item in items.iter().filter(|item| limit > 0 && item.counts.errors() > 0) {
+        confusions.add(item.reference(), item.hypothesis(), &item.alignment);
+    }
+    let of_kind = |kind| {
+        let found = confusions.commonest(kind, limit, |id| vocabulary.resolve(id)).into_iter();
+        let owned = |found: Confusion<&str>| Confusion {
+            reference: found.reference.map(str::to_owned),
+            hypothesis: found.hypothesis.map(str::to_owned),
+            count: found.count,
+        };
+        found.map(owned).collect()
+    };
+    Commonest {
+        substitutions: of_kind(Op::Substitute),
+        deletions: of_kind(Op::Delete),
+        insertions: of_kind(Op::Insert),
+    }
+}
+
+pub(super) fn cpwer(items: &[Item], vocabulary: &Interner) -> CpWer {
+    // When characters are scored, each turn but an item's first opens with a space.
+    let space = vocabulary.get(" ");
+    let assign = |item: &Item| {
+        let sides = item.tokens_by_speaker();
+        let [references, hypotheses] = sides.each_ref().map(|side| {
+            let spoken = side
+                .iter()
+                .map(|(_, tokens)| tokens.strip_prefix(space.as_slice()).unwrap_or(tokens));
+            spoken.collect::<Vec<_>>()
+        });
+        let name = |side: usize, index: Option<usize>| {
+            Some(sides[side][index?].0.map_or("", |id| vocabulary.resolve(id)).to_owned())
+        };
+        let matches = wer::match_speakers(&references, &hypotheses).into_iter();
+        let named = matches.map(|found| Assignment {
+            item: item.id.clone(),
+            reference: name(0, found.reference),
+            hypothesis: name(1, found.hypothesis),
+            counts: found.counts,
+        });
+        named.collect::<Vec<_>>()
+    };
+    let assignment: Vec<_> = items.par_iter().flat_map_iter(assign).collect();
+    CpWer { counts: assignment.iter().map(|found| found.counts).sum(), assignment }
+}

@@ -1,0 +1,293 @@
+//! Which text of the hypothesis answers which text of the reference.
+
+use std::borrow::Cow;
+use std::mem::take;
+
+use serde::Serialize;
+use transcript::{Document, Format};
+
+use super::input::{Input, Named};
+use super::keys::{Keyed, match_keys};
+use super::passage::{Passage, Recording, recordings};
+use super::{Error, Options, Pair, Warning};
+
+/// How the two sides were paired.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pairing {
+    /// By utterance id.
+    Ids,
+    /// Line by line.
+    #[default]
+    Lines,
+    /// Each file as one text.
+    Whole,
+    /// By recording and channel.
+    Recordings,
+    /// By file stem.
+    Files,
+}
+
+pub(super) struct TextPair<'a> {
+    pub id: Cow<'a, str>,
+    pub reference: Passage<'a>,
+    pub hypothesis: Passage<'a>,
+}
+
+#[derive(Default)]
+pub(super) struct Paired<'a> {
+    pub how: Pairing,
+    pub pairs: Vec<TextPair<'a>>,
+    /// Ids that only the reference has. They are among the pairs, with an empty hypothesis.
+    pub missing: Vec<String>,
+    /// Ids that only the hypothesis has.
+    pub unscored: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub failures: Vec<Error>,
+}
+
+pub(super) fn pair<'a>(
+    reference: &'a Input,
+    hypothesis: &'a Input,
+    options: &Options,
+) -> Result<Paired<'a>, Error> {
+    let keyed = |input: &'a Input| match input {
+        Input::File(file) => require_keys(file),
+        Input::Folder(files) => {
+            let read =
+                files.iter().filter_map(|(stem, file)| Some((stem.as_str(), file.as_ref()?)));
+            Ok(read.map(|(stem, file)| (stem, Passage::whole(&file.document))).collect())
+        }
+    };
+    match (reference, hypothesis) {
+        (Input::File(one), Input::File(other)) => pair_files(one, other, options.pair, options),
+        (Input::Folder(one), Input::Folder(other)) => pair_folders(one, other, options),
+        _ => by_keys(keyed(reference)?, keyed(hypothesis)?),
+    }
+}
+
+fn pair_folders<'a>(
+    reference: &'a [(String, Option<Named>)],
+    hypothesis: &'a [(String, Option<Named>)],
+    options: &Options,
+) -> Result<Paired<'a>, Error> {
+    let stems = |files: &'a [(String, _)]| files.iter().map(|it| it.0.as_str()).collect::<Vec<_>>();
+    let partners = match_some(&stems(reference), &stems(hypothesis))?;
+    let unscored = unmatched(&stems(hypothesis), &partners);
+    let mut all = Paired { how: Pairing::Files, unscored, ..Paired::default() };
+    for ((stem, one), partner) in reference.iter().zip(partners) {
+        let Some(one) = one else { continue };
+        let Some(partner) = partner else {
+            all.push(stem.into(), Passage::whole(&one.document), None);
+            continue;
+        };
+        let Some(other) = &hypothesis[partner].1 else { continue };
+        let is_plain = [one, other].iter().any(|file| file.document.format() == Format::Text);
+        let how = options.pair.or(is_plain.then_some(Pair::Whole));
+        match pair_files(one, other, how, options) {
+            Ok(file) => all.absorb(stem, file),
+            Err(failure) => all.failures.push(failure),
+        }
+    }
+    Ok(all)
+}
+
+fn pair_files<'a>(
+    reference: &'a Named,
+    hypothesis: &'a Named,
+    how: Option<Pair>,
+    options: &Options,
+) -> Result<Paired<'a>, Error> {
+    let both = [reference, hypothesis];
+    match how {
+        Some(Pair::Whole) => return Ok(whole(reference, hypothesis)),
+        Some(Pair::Lines) => return by_lines(reference, hypothesis),
+        Some(Pair::Ids) => {
+            return by_keys(require_keys(reference)?, require_keys(hypothesis)?);
+        }
+        None => {}
+    }
+    if both.iter().all(|file| matches!(file.document.format(), Format::Stm | Format::Ctm)) {
+        return Ok(by_recordings(reference, hypothesis, !options.cpwer));
+    }
+    let is_plain = |file: &Named| file.document.format() == Format::Text;
+    let keyed = both.map(|file| Keyed::of(file).filter(|it| !is_plain(file) || it.look_like_ids()));
+    let has_many_keys = keyed.each_ref().map(|it| it.as_ref().is_some_and(|it| it.keys.len() > 1));
+    let mut doubt = None;
+    if let [Some(one), Some(other)] = keyed {
+        let repeats = one.require_unique(reference).and_then(|()| other.require_unique(hypothesis));
+        let are_declared = !both.into_iter().any(is_plain);
+        match repeats {
+            Ok(()) => match by_keys(one, other) {
+                Ok(paired) => return Ok(paired),
+                Err(unshared) if are_declared && has_many_keys.contains(&true) => {
+                    return Err(unshared);
+                }
+                Err(_) => {}
+            },
+            Err(repeat) if are_declared => return Err(repeat),
+            Err(repeat) => doubt = Some(repeat.to_string()),
+        }
+    }
+    let mut paired = if both.iter().any(|file| is_running_speech(&file.document)) {
+        let holds_many = |file: &&Named| recordings(&file.document, false).len() > 1;
+        if let Some(file) = both.into_iter().find(holds_many) {
+            return Err(Error::SeveralRecordings(file.path.clone()));
+        }
+        whole(reference, hypothesis)
+    } else {
+        by_lines(reference, hypothesis)?
+    };
+    let unused = both.into_iter().zip(has_many_keys).find(|&(file, many)| many && is_plain(file));
+    if let Some((file, _)) = unused {
+        let why = doubt.unwrap_or_else(|| "the other file does not share them".to_owned());
+        paired.warnings.push(Warning::IdsScoredAsWords { path: file.path.clone(), why });
+    }
+    Ok(paired)
+}
+
+/// Whether a document is one stretch of speech cut at will, and not a list of utterances.
+fn is_running_speech(document: &Document) -> bool {
+    let utterances = || document.transcript().utterances.iter();
+    match document.format() {
+        Format::Text | Format::Trn => false,
+        Format::Csv | Format::Tsv | Format::JsonLines => {
+            utterances().any(|said| said.id.is_none() && said.start.is_some())
+        }
+        Format::Json => utterances().any(|said| said.id.is_none() || said.start.is_some()),
+        _ => true,
+    }
+}
+
+fn require_keys(file: &Named) -> Result<Keyed<'_>, Error> {
+    let keyed = Keyed::of(file).ok_or_else(|| Error::NoIds(file.path.clone()))?;
+    keyed.require_unique(file)?;
+    Ok(keyed)
+}
+
+fn whole<'a>(reference: &'a Named, hypothesis: &'a Named) -> Paired<'a> {
+    let id = reference.path.file_stem().unwrap_or_default().to_string_lossy();
+    let mut paired = Paired { how: Pairing::Whole, ..Paired::default() };
+    paired.push(
+        id,
+        Passage::whole(&reference.document),
+        Some(Passage::whole(&hypothesis.document)),
+    );
+    paired
+}
+
+fn by_lines<'a>(reference: &'a Named, hypothesis: &'a Named) -> Result<Paired<'a>, Error> {
+    let mut sides = [reference, hypothesis].map(|file| Passage::each(&file.document));
+    // A file with no bytes is one empty line. Spare blank lines at the end are the editor's.
+    let count = sides[0].len().min(sides[1].len()).max(1);
+    if sides.iter().any(|lines| !lines.iter().skip(count).all(Passage::is_blank)) {
+        return Err(Error::LineCounts {
+            reference: (reference.path.clone(), sides[0].len()),
+            hypothesis: (hypothesis.path.clone(), sides[1].len()),
+        });
+    }
+    sides.iter_mut().for_each(|lines| lines.resize_with(count, Passage::default));
+    let [references, hypotheses] = sides;
+    Ok(numbered(references, hypotheses))
+}
+
+/// Pairs two lists in order, with ids that count from 1.
+pub(super) fn numbered<'a>(
+    references: impl IntoIterator<Item = Passage<'a>>,
+    hypotheses: impl IntoIterator<Item = Passage<'a>>,
+) -> Paired<'a> {
+    let pairs = (references.into_iter().zip(hypotheses).enumerate()).map(
+        |(index, (reference, hypothesis))| TextPair {
+            id: (index + 1).to_string().into(),
+            reference,
+            hypothesis,
+        },
+    );
+    Paired { how: Pairing::Lines, pairs: pairs.collect(), ..Paired::default() }
+}
+
+fn by_keys<'a>(reference: Keyed<'a>, mut hypothesis: Keyed<'a>) -> Result<Paired<'a>, Error> {
+    let partners = match_some(&reference.keys, &hypothesis.keys)?;
+    let unscored = unmatched(&hypothesis.keys, &partners);
+    let mut paired = Paired { how: Pairing::Ids, unscored, ..Paired::default() };
+    paired.pairs.reserve_exact(partners.len());
+    for ((id, passage), partner) in reference.keys.into_iter().zip(reference.passages).zip(partners)
+    {
+        paired.push(id.into(), passage, partner.map(|index| take(&mut hypothesis.passages[index])));
+    }
+    Ok(paired)
+}
+
+/// Two sides with no key in common are the wrong files, not a recogniser that got all wrong.
+fn match_some(reference: &[&str], hypothesis: &[&str]) -> Result<Vec<Option<usize>>, Error> {
+    let partners = match_keys(reference, hypothesis);
+    match (reference, hypothesis) {
+        ([one, ..], [other, ..]) if partners.iter().all(Option::is_none) => {
+            Err(Error::NothingShared { reference: one.to_string(), hypothesis: other.to_string() })
+        }
+        _ => Ok(partners),
+    }
+}
+
+fn by_recordings<'a>(reference: &'a Named, hypothesis: &'a Named, by_channel: bool) -> Paired<'a> {
+    let sides = [reference, hypothesis].map(|file| recordings(&file.document, by_channel));
+    let keys = sides.each_ref().map(|side| {
+        side.keys().map(|(name, channel)| format!("{name} {channel}")).collect::<Vec<_>>()
+    });
+    let keys = keys.each_ref().map(|keys| keys.iter().map(String::as_str).collect::<Vec<_>>());
+    let partners = match_keys(&keys[0], &keys[1]);
+
+    let mut channels = sides.iter().flat_map(|side| side.keys().map(|(_, channel)| channel));
+    let first_channel = channels.next();
+    let has_channels = channels.any(|channel| Some(channel) != first_channel);
+    let label = |((name, _), recording): (&(&str, String), &Recording<'_>)| match recording
+        .channel()
+        .filter(|_| has_channels)
+    {
+        Some(channel) => format!("{name} channel {channel}"),
+        None => (*name).to_owned(),
+    };
+    let mut paired = Paired { how: Pairing::Recordings, ..Paired::default() };
+    let answers: Vec<_> = sides[1].values().collect();
+    for (entry @ (_, recording), partner) in sides[0].iter().zip(&partners) {
+        let answer =
+            partner.map(|index| Passage::joined(answers[index].turns(&recording.excluded())));
+        paired.push(label(entry).into(), Passage::joined(recording.turns(&[])), answer);
+    }
+    let labels: Vec<String> = sides[1].iter().map(label).collect();
+    let names = unmatched(&labels, &partners);
+    if !names.is_empty() {
+        paired.failures.push(Error::UnknownRecordings { path: hypothesis.path.clone(), names });
+    }
+    paired
+}
+
+fn unmatched(keys: &[impl AsRef<str>], partners: &[Option<usize>]) -> Vec<String> {
+    let mut is_spare = vec![true; keys.len()];
+    partners.iter().flatten().for_each(|&index| is_spare[index] = false);
+    let spare = keys.iter().zip(is_spare).filter(|&(_, is_spare)| is_spare);
+    spare.map(|(key, _)| key.as_ref().to_owned()).collect()
+}
+
+impl<'a> Paired<'a> {
+    fn push(&mut self, id: Cow<'a, str>, reference: Passage<'a>, hypothesis: Option<Passage<'a>>) {
+        if hypothesis.is_none() {
+            self.missing.push(id.to_string());
+        }
+        self.pairs.push(TextPair { id, reference, hypothesis: hypothesis.unwrap_or_default() });
+    }
+
+    /// Takes in the pairs of one file of a folder.
+    fn absorb(&mut self, stem: &'a str, file: Self) {
+        let is_one_item = file.pairs.len() == 1;
+        let within = |id: &str| format!("{stem}/{id}");
+        self.pairs.extend(file.pairs.into_iter().map(|pair| TextPair {
+            id: if is_one_item { stem.into() } else { within(&pair.id).into() },
+            ..pair
+        }));
+        self.missing.extend(file.missing.iter().map(|id| within(id)));
+        self.unscored.extend(file.unscored.iter().map(|id| within(id)));
+        self.warnings.extend(file.warnings);
+        self.failures.extend(file.failures);
+    }
+}

@@ -1,0 +1,128 @@
+//! What can stop scoring, and what the user should hear of though it does not.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+/// Why two sides, or two files of a batch, could not be scored.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A transcript could not be read.
+    #[error(transparent)]
+    Read(#[from] transcript::Error),
+    /// A folder could not be listed.
+    #[error(transparent)]
+    Files(#[from] crate::files::Error),
+    /// A folder has no transcripts.
+    #[error("{} holds no transcripts", .0.display())]
+    EmptyFolder(PathBuf),
+    /// Two files of a folder have one stem, and different words.
+    #[error("{} and {} have the same stem but different words; keep one", .0.display(), .1.display())]
+    SameStem(PathBuf, PathBuf),
+    /// The sides have different numbers of lines.
+    #[error(
+        "cannot pair the {} lines of {} with the {} of {}; choose `--pair ids` if each line opens \
+         with an id, `--pair whole` to score each file as one text, or make the counts agree for \
+         `--pair lines`",
+        reference.1, reference.0.display(), hypothesis.1, hypothesis.0.display()
+    )]
+    LineCounts {
+        /// The reference, and its count.
+        reference: (PathBuf, usize),
+        /// The hypothesis, and its count.
+        hypothesis: (PathBuf, usize),
+    },
+    /// Two lists of texts differ in length.
+    #[error("there are {0} references but {1} hypotheses")]
+    ListLengths(usize, usize),
+    /// A file that must be paired by ids has none.
+    #[error("{} has no ids to pair by; score it against one file, with `--pair lines` or `--pair whole`", .0.display())]
+    NoIds(PathBuf),
+    /// No id or file stem is on both sides.
+    #[error(
+        "the two sides have no id or file name in common: the reference has `{}` and the \
+         hypothesis `{}`; for two files, `--pair lines` and `--pair whole` need none",
+        reference.escape_debug(), hypothesis.escape_debug()
+    )]
+    NothingShared {
+        /// One of the reference's.
+        reference: String,
+        /// One of the hypothesis's.
+        hypothesis: String,
+    },
+    /// One side holds several recordings, and the other does not name them.
+    #[error("{} holds several recordings that the other side does not name; `--pair whole` joins them", .0.display())]
+    SeveralRecordings(PathBuf),
+    /// The hypothesis has recordings that the reference lacks.
+    #[error("{} has recordings that the reference lacks: {}", path.display(), Few(names))]
+    UnknownRecordings {
+        /// The hypothesis.
+        path: PathBuf,
+        /// The recordings.
+        names: Vec<String>,
+    },
+}
+
+/// Something that may make a score mean less than it seems to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Warning {
+    /// These items have no hypothesis, and count as deletions.
+    Missing(Vec<String>),
+    /// These hypotheses have no reference, and are not scored.
+    Unscored(Vec<String>),
+    /// A file's lines seem to open with ids, which could not be used.
+    IdsScoredAsWords {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        why: String,
+    },
+    /// Words were scored in a script that has no spaces between them.
+    Unspaced,
+    /// The reference has no tokens, so the rate is the number of insertions.
+    EmptyReference,
+    /// cpWER was asked for, but a side names no speakers.
+    NoSpeakers,
+    /// An interval or a test was asked for, but there are not two items to resample.
+    TooFewItems,
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing(ids) => write!(f, "no hypothesis, so counted as deletions: {}", Few(ids)),
+            Self::Unscored(ids) => write!(f, "no reference, so not scored: {}", Few(ids)),
+            Self::IdsScoredAsWords { path, why } => write!(
+                f,
+                "the lines of {} seem to open with ids, which were scored as words: {why}",
+                path.display()
+            ),
+            Self::Unspaced => f.write_str(
+                "this script puts no spaces between words; score characters with `--unit char`, \
+                 or `--unit mixed`",
+            ),
+            Self::EmptyReference => {
+                f.write_str("the reference is empty, so the rate is the number of insertions")
+            }
+            Self::NoSpeakers => f.write_str("a side names no speakers, so cpWER takes it for one"),
+            Self::TooFewItems => {
+                f.write_str("an interval or a test needs two items or more, paired in the same way")
+            }
+        }
+    }
+}
+
+/// The first few of many names.
+struct Few<'a>(&'a [String]);
+
+impl Display for Few<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 10;
+        for (index, name) in self.0.iter().take(SHOWN).enumerate() {
+            write!(f, "{}`{}`", if index == 0 { "" } else { ", " }, name.escape_debug())?;
+        }
+        match self.0.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            more => write!(f, " and {more} more"),
+        }
+    }
+}
