@@ -14,6 +14,9 @@ pub(super) enum Input {
     Folder(Vec<(String, Option<Named>)>),
 }
 
+/// A manifest may hold both a reference and a prediction, so each side has its own reader.
+pub(super) type Reader = fn(&Path) -> Result<Document, transcript::Error>;
+
 /// A document, and where it came from.
 pub(super) struct Named {
     pub path: PathBuf,
@@ -21,19 +24,19 @@ pub(super) struct Named {
 }
 
 impl Named {
-    fn read(path: &Path) -> Result<Self, Error> {
-        Ok(Self { path: path.to_owned(), document: transcript::read(path)? })
+    fn read(path: &Path, reader: Reader) -> Result<Self, Error> {
+        Ok(Self { path: path.to_owned(), document: reader(path)? })
     }
 
     /// Whisper writes one transcript in five formats; any of them will do if they agree.
-    fn read_any(paths: &[PathBuf]) -> Result<Self, Error> {
+    fn read_any(paths: &[PathBuf], reader: Reader) -> Result<Self, Error> {
         let mut paths: Vec<&PathBuf> = paths.iter().collect();
         if paths.iter().any(|path| Format::from_path(path).is_some()) {
             paths.retain(|path| Format::from_path(path).is_some());
         }
-        let first = Self::read(paths[0])?;
+        let first = Self::read(paths[0], reader)?;
         for other in &paths[1..] {
-            if Self::read(other)?.words() != first.words() {
+            if Self::read(other, reader)?.words() != first.words() {
                 return Err(Error::SameStem(first.path, other.to_path_buf()));
             }
         }
@@ -56,9 +59,9 @@ pub(super) fn is_media(path: &Path) -> bool {
 
 impl Input {
     /// Reads `path`. The files of a folder that cannot be read join `failures`.
-    pub fn read(path: &Path, failures: &mut Vec<Error>) -> Result<Self, Error> {
+    pub fn read(path: &Path, reader: Reader, failures: &mut Vec<Error>) -> Result<Self, Error> {
         if !path.is_dir() {
-            return Named::read(path).map(Self::File);
+            return Named::read(path, reader).map(Self::File);
         }
         let mut stems: Vec<_> = files::by_stem(path)?.into_iter().collect();
         stems.retain_mut(|(_, paths)| {
@@ -68,8 +71,10 @@ impl Input {
         if stems.is_empty() {
             return Err(Error::EmptyFolder(path.to_owned()));
         }
-        let read: Vec<_> =
-            stems.into_par_iter().map(|(stem, paths)| (stem, Named::read_any(&paths))).collect();
+        let read: Vec<_> = stems
+            .into_par_iter()
+            .map(|(stem, paths)| (stem, Named::read_any(&paths, reader)))
+            .collect();
         let kept = |(stem, named): (_, Result<_, _>)| {
             (stem, named.map_err(|failure| failures.push(failure)).ok())
         };

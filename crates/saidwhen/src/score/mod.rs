@@ -127,9 +127,9 @@ pub fn score_files(
     options: &Options,
 ) -> Result<Evaluation, Error> {
     let (mut systems, mut failures) = (Vec::new(), Vec::new());
-    let truth = Input::read(reference, &mut failures)?;
+    let truth = Input::read(reference, |path| transcript::read_reference(path), &mut failures)?;
     for path in hypotheses {
-        let hypothesis = Input::read(path.as_ref(), &mut failures)?;
+        let hypothesis = Input::read(path.as_ref(), |path| transcript::read(path), &mut failures)?;
         let mut paired = pairing::pair(&truth, &hypothesis, options)?;
         failures.append(&mut paired.failures);
         let score = Score::new(paired, options, options.interval || hypotheses.len() > 1);
