@@ -1,0 +1,75 @@
+//! One packet to mono samples.
+
+use opus_decoder::OpusMultistreamDecoder;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
+use symphonia::core::packet::Packet;
+
+const OPUS_RATE: u32 = 48_000;
+/// 120 ms.
+const LONGEST_OPUS_PACKET: usize = 5760;
+
+pub(super) struct Codec {
+    decoder: Decoder,
+    interleaved: Vec<f32>,
+    /// Samples at the start of the stream that the decoder leaves for its caller to drop.
+    pub delay: usize,
+}
+
+enum Decoder {
+    Symphonia(Box<dyn AudioDecoder>),
+    Opus { decoder: OpusMultistreamDecoder, channels: usize },
+}
+
+impl Codec {
+    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, String> {
+        let (decoder, delay) = if parameters.codec == CODEC_ID_OPUS {
+            let header = parameters.extra_data.as_deref().unwrap_or_default();
+            opus(header).ok_or("its Opus header is invalid")?
+        } else {
+            let codecs = symphonia::default::get_codecs();
+            let decoder = codecs.make_audio_decoder(parameters, &Default::default());
+            (Decoder::Symphonia(decoder.map_err(|error| error.to_string())?), 0)
+        };
+        Ok(Self { decoder, interleaved: Vec::new(), delay })
+    }
+
+    /// Appends the mean of the packet's channels to `mono`, and returns its sample rate.
+    pub fn decode(&mut self, packet: &Packet, mono: &mut Vec<f32>) -> Result<u32, String> {
+        let (rate, channels) = match &mut self.decoder {
+            Decoder::Symphonia(decoder) => {
+                let buffer = decoder.decode(packet).map_err(|error| error.to_string())?;
+                buffer.copy_to_vec_interleaved(&mut self.interleaved);
+                (buffer.spec().rate(), buffer.spec().channels().count().max(1))
+            }
+            Decoder::Opus { decoder, channels } => {
+                self.interleaved.resize(LONGEST_OPUS_PACKET * *channels, 0.0);
+                let frames = decoder.decode_float(&packet.data, &mut self.interleaved, false);
+                let frames = frames.map_err(|error| error.to_string())?;
+                let kept = frames.saturating_sub(packet.trim_end.get() as usize);
+                self.interleaved.truncate(kept * *channels);
+                (OPUS_RATE, *channels)
+            }
+        };
+        let share = 1.0 / channels as f32;
+        mono.extend(self.interleaved.chunks_exact(channels).map(|f| f.iter().sum::<f32>() * share));
+        Ok(rate)
+    }
+}
+
+/// A decoder and its pre-skip, from an `OpusHead` (RFC 7845, section 5.1).
+fn opus(header: &[u8]) -> Option<(Decoder, usize)> {
+    let (&[.., version, channels, skip_0, skip_1], rest) = header.split_first_chunk::<12>()?;
+    // MP4 stores the same fields big-endian, as version 0.
+    let skip = if version == 0 { u16::from_be_bytes } else { u16::from_le_bytes }([skip_0, skip_1]);
+    let channels = usize::from(channels);
+    let (streams, coupled, mapping) = match rest.get(6..)? {
+        [0, ..] => (1, channels.checked_sub(1)?, [0, 1].get(..channels)?),
+        [_, streams, coupled, mapping @ ..] => {
+            (usize::from(*streams), usize::from(*coupled), mapping.get(..channels)?)
+        }
+        _ => return None,
+    };
+    let decoder = OpusMultistreamDecoder::new(OPUS_RATE, channels, streams, coupled, mapping);
+    Some((Decoder::Opus { decoder: decoder.ok()?, channels }, skip.into()))
+}

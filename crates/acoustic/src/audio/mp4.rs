@@ -1,0 +1,101 @@
+//! Where an MP4 track starts to play, which the demuxer does not report.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+
+/// Both in seconds.
+#[derive(Default)]
+pub(super) struct Start {
+    /// Played before the track.
+    pub silence: f64,
+    /// Decoded but not played: the encoder's delay, and whatever was trimmed off.
+    pub skipped: Option<f64>,
+}
+
+type Span = Range<u64>;
+
+/// Reads the track's edit list, or else iTunes' gapless tag. `None` for any other container.
+pub(super) fn start(path: &Path, track_id: u32) -> Option<Start> {
+    let file = &File::open(path).ok()?;
+    let movie = find(file, 0..file.metadata().ok()?.len(), &[b"moov"])?;
+    let track = children(file, movie.clone(), b"trak")
+        .find(|track| after_dates(file, track.clone(), &[b"tkhd"]) == Some(track_id))?;
+    let movie_scale = f64::from(after_dates(file, movie.clone(), &[b"mvhd"])?.max(1));
+    let track_scale = f64::from(after_dates(file, track.clone(), &[b"mdia", b"mdhd"])?.max(1));
+
+    let mut start = Start::default();
+    let edits = find(file, track, &[b"edts", b"elst"]).and_then(|span| bytes(file, span));
+    if let Some([version, _, _, _, _, _, _, _, entries @ ..]) = edits.as_deref() {
+        let width = if *version == 1 { 8 } else { 4 };
+        for entry in entries.chunks_exact(2 * width + 4) {
+            let (duration, media_time) = (&entry[..width], &entry[width..2 * width]);
+            if media_time[0] < 0x80 {
+                start.skipped = Some(integer(media_time) as f64 / track_scale);
+                break;
+            }
+            start.silence += integer(duration) as f64 / movie_scale;
+        }
+    }
+    if start.skipped.is_none_or(|skipped| skipped == 0.0)
+        && let Some(delay) = itunes_delay(file, movie)
+    {
+        start.skipped = Some(f64::from(delay) / track_scale);
+    }
+    Some(start)
+}
+
+/// The second hexadecimal field of `iTunSMPB`.
+fn itunes_delay(file: &File, movie: Span) -> Option<u32> {
+    let meta = find(file, movie, &[b"udta", b"meta"])?;
+    let tags = find(file, meta.start + 4..meta.end, &[b"ilst"])?;
+    let field = |tag: &Span, name| bytes(file, find(file, tag.clone(), &[name])?);
+    let tag = children(file, tags, b"----")
+        .find(|tag| field(tag, b"name").is_some_and(|name| name.ends_with(b"iTunSMPB")))?;
+    let data = field(&tag, b"data")?;
+    u32::from_str_radix(str::from_utf8(data.get(8..)?).ok()?.split_whitespace().nth(1)?, 16).ok()
+}
+
+/// The field that follows a header's two dates: a track's id, or ticks per second.
+fn after_dates(file: &File, within: Span, path: &[&[u8; 4]]) -> Option<u32> {
+    let header = bytes(file, find(file, within, path)?)?;
+    let offset = if *header.first()? == 1 { 20 } else { 12 };
+    Some(integer(header.get(offset..offset + 4)?) as u32)
+}
+
+fn find(file: &File, within: Span, path: &[&[u8; 4]]) -> Option<Span> {
+    path.iter().try_fold(within, |within, name| children(file, within, name).next())
+}
+
+/// The contents of each box of that name.
+fn children(file: &File, mut within: Span, name: &[u8; 4]) -> impl Iterator<Item = Span> {
+    std::iter::from_fn(move || {
+        loop {
+            let header = bytes(file, within.start..within.end.min(within.start + 16))?;
+            let (header_size, size) = match integer(header.get(..4)?) {
+                0 => (8, within.end - within.start),
+                1 => (16, integer(header.get(8..16)?)),
+                size => (8, size),
+            };
+            let end = within.start.checked_add(size).filter(|&end| end <= within.end)?;
+            let content = (size >= header_size).then_some(within.start + header_size..end)?;
+            within.start = end;
+            if header.get(4..8)? == name {
+                return Some(content);
+            }
+        }
+    })
+}
+
+/// The start of a span: every field that matters here is in its first few hundred bytes.
+fn bytes(mut file: &File, span: Span) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; span.end.checked_sub(span.start)?.min(512) as usize];
+    file.seek(SeekFrom::Start(span.start)).ok()?;
+    file.read_exact(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+fn integer(big_endian: &[u8]) -> u64 {
+    big_endian.iter().fold(0, |value, &byte| value << 8 | u64::from(byte))
+}

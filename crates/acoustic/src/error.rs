@@ -1,0 +1,58 @@
+//! What can go wrong with a recording or a model.
+
+use std::path::{Path, PathBuf};
+
+/// A recording or a model that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    #[error("cannot read {}", path.display())]
+    Read { path: PathBuf, source: std::io::Error },
+    #[error("cannot write {}", path.display())]
+    Write { path: PathBuf, source: std::io::Error },
+    #[error(
+        "{} is not audio that can be decoded ({cause}); \
+         use WAV, AIFF, FLAC, MP3, Ogg Vorbis, Opus, or AAC in M4A or MP4",
+        path.display()
+    )]
+    UnsupportedAudio { path: PathBuf, cause: String },
+    #[error("{} is damaged at {seconds:.1} s: {cause}", path.display())]
+    DamagedAudio { path: PathBuf, seconds: f64, cause: String },
+    #[error(
+        "{} is cut short: it holds {found:.1} s of the {declared:.1} s that its header declares",
+        path.display()
+    )]
+    TruncatedAudio { path: PathBuf, found: f64, declared: f64 },
+    #[error("a sample rate of {0} Hz is outside the range of 1,000 to 768,000 Hz")]
+    SampleRate(u32),
+    #[error("the recording is empty or silent")]
+    Silent,
+    #[error(
+        "`{0}` is neither a folder nor a Hugging Face name such as facebook/wav2vec2-base-960h"
+    )]
+    ModelName(String),
+    #[error(
+        "Hugging Face has no {file} for `{model}` (HTTP {status}); check the name, \
+         that the model comes as safetensors, and HF_TOKEN if it is private"
+    )]
+    ModelNotFound { model: String, file: String, status: u16 },
+    #[error("`{model}` is not in {}, and HF_HUB_OFFLINE forbids downloading it", cache.display())]
+    Offline { model: String, cache: PathBuf },
+    #[error("cannot download {url}; with no network, give a folder that holds the model")]
+    Download { url: String, source: Box<dyn std::error::Error + Send + Sync> },
+    #[error("{} is corrupt ({cause}); delete it and download it again", path.display())]
+    CorruptModel { path: PathBuf, cause: String },
+    #[error("cannot run the model `{model}`: {cause}")]
+    UnsupportedModel { model: String, cause: String },
+}
+
+impl Error {
+    pub(crate) fn read(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        move |source| Self::Read { path: path.into(), source }
+    }
+
+    pub(crate) fn corrupt(path: &Path, cause: impl ToString) -> Self {
+        Self::CorruptModel { path: path.into(), cause: cause.to_string() }
+    }
+}

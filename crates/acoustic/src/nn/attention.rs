@@ -1,0 +1,63 @@
+//! Scaled dot-product attention.
+
+use rayon::prelude::*;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_simd::SimdOp;
+use rten_vecmath::Softmax;
+
+use super::{Buffer, Rows};
+
+/// The keys and values that queries attend to, packed once for all of them.
+pub(crate) struct Memory {
+    heads: Vec<Head>,
+    len: usize,
+    head_width: usize,
+}
+
+struct Head {
+    keys: PackedBMatrix<f32>,
+    values: PackedBMatrix<f32>,
+}
+
+impl Memory {
+    pub fn new(keys: Rows, values: Rows, heads: usize) -> Self {
+        let head_width = keys.width / heads;
+        let pack = |head: usize| {
+            let gemm = GemmExecutor::<f32>::new();
+            let columns = head * head_width..(head + 1) * head_width;
+            Head {
+                keys: gemm.prepack_b(keys.columns(columns.clone()).matrix().transposed()),
+                values: gemm.prepack_b(values.columns(columns).matrix()),
+            }
+        };
+        Self { heads: (0..heads).into_par_iter().map(pack).collect(), len: keys.len(), head_width }
+    }
+
+    /// `inspect` sees each head's scores, queries × keys, before the softmax, and may mask them.
+    pub fn attend(&self, queries: Rows, mut inspect: impl FnMut(usize, &mut [f32])) -> Buffer {
+        let width = self.head_width;
+        let mut out = Buffer::new(queries.len() * queries.width);
+        let mut scores = Buffer::new(queries.len() * self.len);
+        let mut mixed = Buffer::new(queries.len() * width);
+        for (index, head) in self.heads.iter().enumerate() {
+            let columns = index * width..(index + 1) * width;
+            let scale = (width as f32).sqrt().recip();
+            multiply(queries.columns(columns.clone()), &head.keys, scale, &mut scores);
+            inspect(index, &mut scores);
+            for row in scores.chunks_exact_mut(self.len) {
+                Softmax::new_mut(row).dispatch();
+            }
+            multiply(Rows::dense(&scores, self.len), &head.values, 1.0, &mut mixed);
+            for (row, mixed) in out.chunks_exact_mut(queries.width).zip(mixed.chunks_exact(width)) {
+                row[columns.clone()].copy_from_slice(mixed);
+            }
+        }
+        out
+    }
+}
+
+fn multiply(a: Rows, b: &PackedBMatrix<f32>, alpha: f32, out: &mut [f32]) {
+    let (a, b) = (GemmInputA::Unpacked(a.matrix()), GemmInputB::Packed(b));
+    let options = GemmOptions { alpha, ..Default::default() };
+    GemmExecutor::new().gemm(out, a, b, options).expect("shapes checked at load");
+}

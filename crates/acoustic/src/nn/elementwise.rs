@@ -1,0 +1,63 @@
+//! Activations, sums and normalisation.
+
+use fearless_simd::{Level, dispatch};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_vecmath::{Gelu, LogSoftmax, Normalize, NormalizeOptions, Sum, SumSquareSub};
+
+use crate::Result;
+use crate::store::Weights;
+
+pub(crate) fn gelu(values: &mut [f32]) {
+    Gelu {}.map_mut(values);
+}
+
+pub(crate) fn log_softmax(row: &mut [f32]) {
+    LogSoftmax::new_mut(row).dispatch();
+}
+
+pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {
+    dispatch!(Level::new(), _simd => {
+        for (sum, term) in sums.iter_mut().zip(terms) {
+            *sum += term;
+        }
+    });
+}
+
+pub(crate) struct LayerNorm {
+    pub scale: Vec<f32>,
+    pub bias: Vec<f32>,
+}
+
+impl LayerNorm {
+    pub const EPSILON: f32 = 1e-5;
+
+    pub fn load(weights: &Weights, name: &str, width: usize) -> Result<Self> {
+        Ok(Self {
+            scale: weights.tensor(&format!("{name}.weight"), &[width])?,
+            bias: weights.tensor(&format!("{name}.bias"), &[width])?,
+        })
+    }
+
+    pub fn apply(&self, rows: &mut [f32]) {
+        let width = self.scale.len();
+        for row in rows.chunks_exact_mut(width) {
+            let mean = Sum::new(row).dispatch() / width as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / width as f32;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + Self::EPSILON).sqrt().recip(),
+                element_scale: Some(&self.scale),
+                bias: 0.0,
+                element_bias: Some(&self.bias),
+            };
+            Normalize::new_mut(row, options).dispatch();
+        }
+    }
+
+    pub fn applied(&self, rows: &[f32]) -> super::Buffer {
+        let mut copy = super::Buffer::new(rows.len());
+        copy.copy_from_slice(rows);
+        self.apply(&mut copy);
+        copy
+    }
+}

@@ -1,0 +1,183 @@
+//! `y = W x + b` for many rows, in f32 or dynamically quantised int8.
+
+use fearless_simd::{Level, dispatch};
+use rten_gemm::{
+    BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams,
+};
+use rten_simd::SimdOp;
+use rten_tensor::Matrix;
+use rten_vecmath::MinMax;
+
+use super::{Buffer, Rows};
+use crate::Result;
+use crate::store::Weights;
+
+type Int8Gemm = GemmExecutor<u8, i8, i32>;
+
+/// Adding this to a small float leaves its nearest integer in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// The arithmetic of a model's large matrix products.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// Weights are rounded per output as they load, and activations per frame.
+    #[default]
+    Int8,
+    /// Several times slower, in four times the memory: for comparing with other runtimes.
+    Float32,
+}
+
+pub(crate) struct Linear {
+    matrix: Packed,
+    inputs: usize,
+    bias: Vec<f32>,
+}
+
+enum Packed {
+    Float(PackedBMatrix<f32>),
+    Int8 { levels: PackedBMatrix<i8>, steps: Vec<f32> },
+}
+
+impl Linear {
+    /// `matrix` has one row of `inputs` weights for each output.
+    pub fn new(matrix: &[f32], inputs: usize, bias: Option<&[f32]>, precision: Precision) -> Self {
+        let mut builder = Builder::new(inputs, precision);
+        builder.push(matrix);
+        builder.finish(bias.map_or_else(|| vec![0.0; matrix.len() / inputs], <[f32]>::to_vec))
+    }
+
+    /// Loads layers that share their input, each `inputs` to `outputs`, as one wider layer.
+    pub fn load(
+        weights: &Weights,
+        names: &[String],
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
+        let mut builder = Builder::new(inputs, weights.precision);
+        let mut bias = Vec::new();
+        for name in names {
+            let shape = [outputs, inputs];
+            weights.stream(&format!("{name}.weight"), &shape, |rows| builder.push(rows))?;
+            match format!("{name}.bias") {
+                name if weights.has(&name) => bias.extend(weights.tensor(&name, &[outputs])?),
+                _ => bias.resize(bias.len() + outputs, 0.0),
+            }
+        }
+        Ok(builder.finish(bias))
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.bias.len()
+    }
+
+    pub fn apply(&self, rows: Rows) -> Buffer {
+        let mut out = Buffer::new(rows.len() * self.outputs());
+        self.apply_into(rows, &mut out);
+        out
+    }
+
+    pub fn apply_into(&self, rows: Rows, out: &mut [f32]) {
+        match &self.matrix {
+            Packed::Float(matrix) => {
+                let bias = Some(BiasVector::Row(&self.bias[..]));
+                let options = GemmOptions { bias, ..Default::default() };
+                let (a, b) = (GemmInputA::Unpacked(rows.matrix()), GemmInputB::Packed(matrix));
+                GemmExecutor::new().gemm(out, a, b, options).expect("shapes checked at load");
+            }
+            Packed::Int8 { levels, steps } => self.apply_int8(levels, steps, rows, out),
+        }
+    }
+
+    fn apply_int8(&self, levels: &PackedBMatrix<i8>, steps: &[f32], rows: Rows, out: &mut [f32]) {
+        let size = rows.len() * self.inputs;
+        let mut scratch = Buffer::new(size.div_ceil(4));
+        let quantised = &mut bytemuck::cast_slice_mut(&mut scratch)[..size];
+        let (row_steps, zeros): (Vec<f32>, Vec<u8>) =
+            rows.iter().zip(quantised.chunks_exact_mut(self.inputs)).map(quantise_row).unzip();
+
+        let a = GemmInputA::Unpacked(Matrix::from_data([rows.len(), self.inputs], &*quantised));
+        let a_quant = Some(QuantParams { zero_point: &zeros[..] });
+        let options = GemmOptions { a_quant, ..Default::default() };
+        Int8Gemm::new()
+            .gemm(bytemuck::cast_slice_mut(out), a, GemmInputB::Packed(levels), options)
+            .expect("shapes checked at load");
+
+        dispatch!(Level::new(), _simd => {
+            for (row, row_step) in out.chunks_exact_mut(steps.len()).zip(&row_steps) {
+                for ((value, step), bias) in row.iter_mut().zip(steps).zip(&self.bias) {
+                    *value = value.to_bits() as i32 as f32 * (row_step * step) + bias;
+                }
+            }
+        });
+    }
+}
+
+/// Spreads the row's range over 0 to 255. Returns the size of a step and the level of zero.
+fn quantise_row((row, levels): (&[f32], &mut [u8])) -> (f32, u8) {
+    let (low, high) = MinMax::new(row).dispatch();
+    let (low, high) = (low.min(0.0), high.max(0.0));
+    // One level is spare, since zero and the values are rounded separately.
+    let step = ((high - low) / 254.0).max(1e-20);
+    let zero = (-low / step).ceil();
+    round_to_bytes(row, step.recip(), zero, levels);
+    (step, zero as u8)
+}
+
+fn round_to_bytes(values: &[f32], scale: f32, zero: f32, bytes: &mut [u8]) {
+    dispatch!(Level::new(), _simd => {
+        for (byte, value) in bytes.iter_mut().zip(values) {
+            *byte = (value * scale + (zero + ROUNDER)).to_bits() as u8;
+        }
+    });
+}
+
+/// Gathers a matrix, output by output.
+struct Builder {
+    inputs: usize,
+    precision: Precision,
+    floats: Vec<f32>,
+    levels: Vec<u8>,
+    steps: Vec<f32>,
+}
+
+impl Builder {
+    fn new(inputs: usize, precision: Precision) -> Self {
+        Self { inputs, precision, floats: Vec::new(), levels: Vec::new(), steps: Vec::new() }
+    }
+
+    fn push(&mut self, rows: &[f32]) {
+        if self.precision == Precision::Float32 {
+            return self.floats.extend_from_slice(rows);
+        }
+        // Without VNNI, x86 adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
+        let top = if Int8Gemm::new().may_saturate() { 64.0 } else { 127.0 };
+        for row in rows.chunks_exact(self.inputs) {
+            let (low, high) = MinMax::new(row).dispatch();
+            let step = (high.max(-low) / top).max(1e-20);
+            let start = self.levels.len();
+            self.levels.resize(start + self.inputs, 0);
+            round_to_bytes(row, step.recip(), 0.0, &mut self.levels[start..]);
+            self.steps.push(step);
+        }
+    }
+
+    fn finish(self, bias: Vec<f32>) -> Linear {
+        let shape = [bias.len(), self.inputs];
+        let matrix = match self.precision {
+            Precision::Float32 => {
+                let floats = Matrix::from_data(shape, &self.floats[..]);
+                Packed::Float(GemmExecutor::<f32>::new().prepack_b(floats.transposed()))
+            }
+            Precision::Int8 => {
+                let levels = Matrix::from_data(shape, bytemuck::cast_slice::<_, i8>(&self.levels));
+                let levels = Int8Gemm::new().prepack_b(levels.transposed());
+                Packed::Int8 { levels, steps: self.steps }
+            }
+        };
+        Linear { matrix, inputs: self.inputs, bias }
+    }
+}

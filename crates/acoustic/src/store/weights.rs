@@ -1,0 +1,114 @@
+//! Tensors from a safetensors file, read a few rows at a time so that it is never all in memory.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use rten_simd::SimdOp;
+use safetensors::tensor::{Dtype, Metadata};
+
+use super::Store;
+use crate::nn::{Buffer, Precision};
+use crate::{Error, Result};
+
+/// Values read at once: few enough to be still in cache when they are used.
+const CHUNK: usize = 1 << 15;
+
+pub(crate) struct Weights<'a> {
+    store: &'a Store,
+    path: PathBuf,
+    header: Metadata,
+    data_start: u64,
+    /// What matrices are converted to as they load.
+    pub precision: Precision,
+}
+
+impl<'a> Weights<'a> {
+    pub fn open(store: &'a Store, precision: Precision) -> Result<Self> {
+        let path = store.path("model.safetensors")?;
+        let mut file = File::open(&path).map_err(Error::read(&path))?;
+        let size = file.metadata().map_err(Error::read(&path))?.len();
+
+        let mut prefix = [0; 8];
+        let header_size = file.read_exact(&mut prefix).ok().map(|()| u64::from_le_bytes(prefix));
+        let header_size = header_size
+            .filter(|&header_size| header_size < size.min(100_000_000))
+            .ok_or_else(|| Error::corrupt(&path, "it has no safetensors header"))?;
+        let mut header = vec![0; header_size as usize];
+        file.read_exact(&mut header).map_err(|error| Error::corrupt(&path, error))?;
+        let header: Metadata =
+            serde_json::from_slice(&header).map_err(|error| Error::corrupt(&path, error))?;
+
+        let data_start = 8 + header_size;
+        let expected = data_start.saturating_add(header.data_len() as u64);
+        if size != expected {
+            return Err(Error::corrupt(&path, format!("it has {size} bytes, not {expected}")));
+        }
+        Ok(Self { store, path, header, data_start, precision })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.header.info(name).is_some()
+    }
+
+    pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
+        let mut values = Vec::new();
+        self.stream(name, shape, |rows| values.extend_from_slice(rows))?;
+        Ok(values)
+    }
+
+    /// Hands `visit` the tensor in order, in whole rows of its first dimension.
+    pub fn stream(&self, name: &str, shape: &[usize], mut visit: impl FnMut(&[f32])) -> Result<()> {
+        let unsupported = |cause: String| self.store.unsupported(format!("tensor {name} {cause}"));
+        let info = self.header.info(name).ok_or_else(|| unsupported("is missing".into()))?;
+        if info.shape != shape || shape.contains(&0) {
+            return Err(unsupported(format!("has shape {:?}, not {shape:?}", info.shape)));
+        }
+        if ![Dtype::F32, Dtype::F16, Dtype::BF16].contains(&info.dtype) {
+            return Err(unsupported(format!("holds {:?}", info.dtype)));
+        }
+
+        let unreadable = Error::read(&self.path);
+        let mut file = File::open(&self.path).map_err(&unreadable)?;
+        let start = self.data_start + info.data_offsets.0 as u64;
+        file.seek(SeekFrom::Start(start)).map_err(&unreadable)?;
+        let width: usize = shape[1..].iter().product();
+        let mut left = shape[0] * width;
+        let mut buffer = Buffer::new(CHUNK.next_multiple_of(width));
+        while left > 0 {
+            let count = buffer.len().min(left);
+            read_values(&mut file, info.dtype, &mut buffer[..count]).map_err(&unreadable)?;
+            if !rten_vecmath::SumSquare::new(&buffer[..count]).dispatch().is_finite() {
+                return Err(Error::corrupt(&self.path, format!("{name} is not all numbers")));
+            }
+            visit(&buffer[..count]);
+            left -= count;
+        }
+        Ok(())
+    }
+}
+
+const _: () = assert!(cfg!(target_endian = "little"), "safetensors are read without swapping");
+
+fn read_values(file: &mut File, dtype: Dtype, values: &mut [f32]) -> std::io::Result<()> {
+    if dtype == Dtype::F32 {
+        return file.read_exact(bytemuck::cast_slice_mut(values));
+    }
+    let mut halves = vec![0u16; values.len()];
+    file.read_exact(bytemuck::cast_slice_mut(&mut halves))?;
+    let pairs = values.iter_mut().zip(halves.into_iter().map(u32::from));
+    if dtype == Dtype::BF16 {
+        pairs.for_each(|(value, half)| *value = f32::from_bits(half << 16));
+    } else {
+        // Move the fields into place; multiplying by 2^112 then corrects the exponent's bias.
+        let rebias = f32::from_bits((127 + 112) << 23);
+        pairs.for_each(|(value, half)| {
+            *value = f32::from_bits((half & 0x8000) << 16 | (half & 0x7fff) << 13) * rebias;
+        });
+    }
+    Ok(())
+}
