@@ -15,7 +15,7 @@ pub enum Symbol<'a> {
     Word(&'a str),
 }
 
-/// An item of a sequence that can be aligned.
+/// An item of a sequence that can be aligned. All items of one type give one kind of [`Symbol`].
 pub trait Alignable: Sized {
     /// What to compare this item by.
     fn symbol(&self) -> Symbol<'_>;
@@ -74,10 +74,12 @@ impl<T: Alignable> Alignable for &T {
 
 impl MatchMode {
     /// Whether two items match in this mode. The aligner gives the same verdicts, faster.
+    #[inline]
     pub fn matches<T: Alignable>(self, a: &T, b: &T) -> bool {
         let (a, b) = (a.symbol(), b.symbol());
         match (self, a, b) {
-            (MatchMode::Exact, ..) => a == b,
+            _ if a == b => true,
+            (MatchMode::Exact, ..) => false,
             (_, Symbol::Char(a), Symbol::Char(b)) => {
                 fold_case(a.encode_utf8(&mut [0; 4])) == fold_case(b.encode_utf8(&mut [0; 4]))
             }
@@ -86,7 +88,7 @@ impl MatchMode {
                 a == b
                     || matches!(self, MatchMode::Fuzzy { threshold } if jaro_winkler(&a, &b) >= threshold)
             }
-            _ => a == b,
+            _ => false,
         }
     }
 }

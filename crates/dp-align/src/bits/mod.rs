@@ -1,0 +1,137 @@
+//! The bit-parallel aligner, on sequences of small integers.
+//!
+//! The source runs down the table and the target across. A cell is held as its difference from a
+//! neighbour, 64 rows to a word ([`recurrence`]). A few words make a [`stripe`], which vectors
+//! [`sweep`] across just the columns in the [`band`], from one [`border`] to the next. The path
+//! is read from a [`record`] of a second, narrow sweep of each stripe, last stripe first.
+
+mod band;
+mod border;
+pub(crate) mod lanes;
+mod record;
+pub(crate) mod recurrence;
+mod stripe;
+mod sweep;
+
+use band::Band;
+use lanes::{AlignedWords, Scalar};
+use record::{Cell, Record, Trail};
+use recurrence::{Deltas, Indel, Levenshtein, Recurrence};
+
+use crate::fuzzy::Partners;
+use crate::{Costs, Op};
+
+/// Up to this many columns, a source that fits one word needs no stripes.
+const SHORT_TARGET: usize = 4096;
+
+/// Two sequences to align, neither of them empty.
+pub(crate) struct Problem<'a> {
+    pub source: &'a [u32],
+    pub target: &'a [u32],
+    /// Every symbol is below this.
+    pub alphabet: usize,
+    /// Which symbols match, where that is not just the equal ones.
+    pub partners: Option<&'a Partners>,
+    /// For [`Costs::Sclite`] each item is already spelled as three symbols.
+    pub costs: Costs,
+}
+
+/// Memory that is kept from one problem to the next.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// By symbol, the rows of a short source that it matches. All zero between uses.
+    short_masks: Vec<u64>,
+    buffers: stripe::Buffers,
+    record: AlignedWords,
+}
+
+impl Problem<'_> {
+    /// The cost of a cheapest path.
+    pub fn distance(&self, scratch: &mut Scratch) -> usize {
+        match self.record_if_short(scratch) {
+            Some(record) => {
+                self.target.len().wrapping_add_signed(record.rise(self.costs, self.end()))
+            }
+            None => Band::new(self, scratch).distance(),
+        }
+    }
+
+    /// Appends the cheapest path to `ops`, last step first, and returns its cost.
+    pub fn trace(&self, scratch: &mut Scratch, ops: &mut Vec<Op>) -> usize {
+        let mut trail = Trail { at: self.end(), cost: 0, ops };
+        match self.record_if_short(scratch) {
+            Some(record) => record.trace(self, &mut trail),
+            None => Band::new(self, scratch).trace(&mut trail),
+        }
+        let Trail { at, cost, ops } = trail;
+        ops.resize(ops.len() + at.column / self.costs.gap(), Op::Insert);
+        cost + at.column
+    }
+
+    /// The whole table, if each of its columns is one word.
+    #[inline]
+    fn record_if_short<'s>(&self, scratch: &'s mut Scratch) -> Option<Record<'s>> {
+        if self.source.len() > lane_rows(self.costs) || self.target.len() > SHORT_TARGET {
+            return None;
+        }
+        cover(&mut scratch.short_masks, self.alphabet);
+        scratch.record.make_room(2 * self.target.len());
+        let (masks, words) = (&mut scratch.short_masks[..], &mut scratch.record[..]);
+        self.for_each_match(self.source, |bit, symbol| masks[symbol] |= 1 << bit);
+        match self.costs {
+            Costs::Unit => self.sweep_short::<Levenshtein>(masks, words),
+            _ => self.sweep_short::<Indel>(masks, words),
+        }
+        self.for_each_match(self.source, |_, symbol| masks[symbol] = 0);
+        Some(Record { words, lanes: 1, first_step: 0, corner: Cell::default() })
+    }
+
+    #[inline]
+    fn sweep_short<R: Recurrence>(&self, masks: &[u64], record: &mut [u64]) {
+        let mut left = Deltas::rising(Scalar);
+        for (&symbol, words) in self.target.iter().zip(record.as_chunks_mut().0) {
+            let column = R::step::<Scalar>(masks[symbol as usize], left, Deltas::rising(Scalar));
+            *words = R::recorded(column);
+            left = column.vertical;
+        }
+    }
+
+    /// Visits each of these rows, by its index, with each target symbol that it matches.
+    #[inline(always)]
+    fn for_each_match(&self, rows: &[u32], mut visit: impl FnMut(usize, usize)) {
+        let rows = rows.iter().enumerate();
+        match self.partners {
+            None => rows.for_each(|(row, &symbol)| visit(row, symbol as usize)),
+            Some(partners) => rows.for_each(|(row, &symbol)| {
+                partners.of(symbol).iter().for_each(|&partner| visit(row, partner as usize));
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn matches(&self, source: u32, target: u32) -> bool {
+        match self.partners {
+            None => source == target,
+            Some(partners) => source == target || partners.of(source).contains(&target),
+        }
+    }
+
+    fn end(&self) -> Cell {
+        Cell { row: self.source.len(), column: self.target.len() }
+    }
+}
+
+/// How many rows share a word: whole items only. A spare top bit matches nothing, and so hands on
+/// what it is given.
+#[inline(always)]
+fn lane_rows(costs: Costs) -> usize {
+    if costs == Costs::Sclite { 63 } else { 64 }
+}
+
+/// Makes a table of zeros long enough to index by symbol. Untouched pages cost nothing.
+#[inline]
+fn cover<T: Clone + From<u8>>(table: &mut Vec<T>, alphabet: usize) {
+    if table.len() < alphabet {
+        *table = vec![0.into(); alphabet.next_power_of_two()];
+    }
+}
