@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use transcript::{Document, Format, Transcript, Unwritable};
+use transcript::{Document, Format, Transcript, Unwritable, chat};
 
 use crate::files;
 
@@ -116,4 +116,20 @@ fn chosen<'a>(
         return Err(Error::NoSuchRecording { path: path.to_owned(), recording: recording.clone() });
     }
     Ok(Cow::Owned(kept))
+}
+
+/// Reads a transcript as CHAT, converting any other format. `read` is [`transcript::read`] or
+/// [`transcript::read_reference`], and `media` names the recording of a converted one.
+pub(crate) fn read_chat<'a>(
+    path: &'a Path,
+    read: fn(&'a Path) -> Result<Document, transcript::Error>,
+    media: &str,
+) -> Result<chat::Document, Error> {
+    let document = read(path)?;
+    if document.chat().is_some() {
+        return Ok(document.into_chat().expect("it is CHAT"));
+    }
+    let text = transcript::render(document.transcript(), Format::Chat, media)
+        .map_err(|source| Error::Unwritable { path: path.to_owned(), source })?;
+    Ok(chat::Document::parse(text).map_err(|fault| fault.in_file(path))?)
 }

@@ -39,7 +39,6 @@ pub(crate) fn word(
 /// Whisper marks the start of a word with a space, so ` well` and `-known` are one word.
 /// Pieces of an unspaced script stay apart, to keep their times.
 pub(crate) fn attach_tokens(pieces: &mut [Piece]) {
-    let opens_word = |c: char| c == ' ' || (is_unspaced(c) && c.is_alphanumeric());
     for piece in pieces {
         piece.is_attached = !piece.word.text.starts_with(opens_word);
     }
@@ -51,6 +50,28 @@ pub(crate) fn attach_if_marked(pieces: &mut [Piece]) {
     if pieces.iter().filter(is_marked).count() * 2 >= pieces.len() {
         attach_tokens(pieces);
     }
+}
+
+/// Attaches the pieces that `text` writes without a space between. False if they do not spell it.
+pub(crate) fn attach_as_in(mut text: &str, pieces: &mut [Piece]) -> bool {
+    let mut attached = Vec::with_capacity(pieces.len());
+    for piece in pieces.iter() {
+        if piece.word.text.trim().is_empty() {
+            attached.push(false);
+            continue;
+        }
+        let Some(rest) = text.trim_start().strip_prefix(piece.word.text.trim()) else {
+            return false;
+        };
+        attached.push(!text.starts_with(opens_word));
+        text = rest;
+    }
+    pieces.iter_mut().zip(attached).for_each(|(piece, attached)| piece.is_attached = attached);
+    true
+}
+
+fn opens_word(c: char) -> bool {
+    c.is_whitespace() || (is_unspaced(c) && c.is_alphanumeric())
 }
 
 /// Joins attached pieces, and drops blank ones.

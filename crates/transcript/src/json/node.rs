@@ -1,19 +1,43 @@
 //! A JSON object that holds speech: a whole file, a segment, a manifest's row or a word.
 
-use serde::Deserialize;
+use std::cell::Cell;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 use super::own::FORMAT;
 use super::services::Results;
 use super::values::{Loose, Offsets, Time};
-use crate::assemble::{Piece, Row, attach_if_marked, attach_tokens, turns, whole_words, word};
+use crate::assemble::{
+    Piece, Row, attach_as_in, attach_if_marked, attach_tokens, turns, whole_words, word,
+};
 use crate::error::quoted;
 use crate::time::{ordered, rounded};
 use crate::{Content, Status, Utterance, Word};
 
 /// An object, and the speech in it if any of its keys hold some.
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "Box<Fields>")]
+#[derive(Debug)]
 pub(super) struct Node(pub Option<Found>);
+
+/// How deep segments may lie in segments. Each level takes much stack, and no tool writes over 3.
+const MAX_DEPTH: usize = 16;
+
+thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let depth = DEPTH.get();
+        if depth == MAX_DEPTH {
+            return Err(D::Error::custom(format!("segments nest over {MAX_DEPTH} deep")));
+        }
+        DEPTH.set(depth + 1);
+        let fields = Fields::deserialize(deserializer);
+        DEPTH.set(depth);
+        Self::try_from(fields?).map_err(D::Error::custom)
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Found {
@@ -84,10 +108,10 @@ struct Language {
     language: Loose,
 }
 
-impl TryFrom<Box<Fields>> for Node {
+impl TryFrom<Fields> for Node {
     type Error = String;
 
-    fn try_from(mut fields: Box<Fields>) -> Result<Self, String> {
+    fn try_from(mut fields: Fields) -> Result<Self, String> {
         use std::mem::take;
         let format = take(&mut fields.format).text().filter(|name| name.starts_with("saidwhen/"));
         if let Some(format) = format.as_deref().filter(|&format| format != FORMAT) {
@@ -176,7 +200,14 @@ impl Fields {
             found.reference = text.replace(prediction);
         }
         let has_speech = has_list || words.is_some() || text.is_some();
-        let words = words.filter(|words| !words.is_empty());
+        let mut words = words.filter(|words| !words.is_empty());
+        // Tokens have been attached already.
+        if let Some(words) =
+            words.as_mut().filter(|words| !words.iter().any(|word| word.is_attached))
+            && !text.as_ref().is_some_and(|text| attach_as_in(text, words))
+        {
+            attach_if_marked(words);
+        }
         let has_words = |row: &Row| matches!(row.utterance.content, Content::Words(_));
 
         let parts = match (segments, words, self.results.object()) {
@@ -250,9 +281,6 @@ fn pieces(items: Vec<Loose<Item>>) -> Result<Vec<Piece>, String> {
             _ => return Err(format!("word {number} of the list above has no `text` or `word`")),
         });
     }
-    // whisper-timestamped's mark for a hesitation.
-    pieces.retain(|piece| piece.word.text != "[*]");
-    attach_if_marked(&mut pieces);
     Ok(pieces)
 }
 
@@ -312,6 +340,8 @@ impl TryFrom<ItemFields> for Item {
                 start.zip(end).map(|(start, end)| ordered(start, end)).transpose()?;
                 Word { text, start, end, confidence, status }
             }
+            // whisper-timestamped's mark for a hesitation.
+            None if text == "[*]" => Word::default(),
             None => word(text, start, end, confidence),
         };
         let (speaker, channel) = (item.speaker.text(), item.channel.text());

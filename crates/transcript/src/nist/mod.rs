@@ -49,10 +49,12 @@ pub(crate) fn detect(text: &str) -> Option<Format> {
         let is_decimal = |field: &&str| field.contains('.') && field.parse::<f64>().is_ok();
         line.split_ascii_whitespace().skip(first).take(2).filter(is_decimal).count() == 2
     };
+    let is_ctm =
+        |line: &str| decimals_at(line, 2) && ctm::records(line).all(|record| record.is_ok());
     let is_id = |id: &str| {
         !id.contains(' ') && id.contains(|c: char| c.is_ascii_digit()) && id.parse::<f64>().is_err()
     };
-    if all(&|line| decimals_at(line, 2) || line.contains(" * <ALT")) {
+    if all(&|line| is_ctm(line) || line.contains(" * <ALT")) {
         Some(Format::Ctm)
     } else if all(&|line| decimals_at(line, 3)) {
         Some(Format::Stm)

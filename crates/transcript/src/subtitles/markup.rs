@@ -91,7 +91,8 @@ fn tag(text: &str) -> Option<(Tag<'_>, &str)> {
         "br" | "br/" => Tag::Break,
         _ if name.contains(':') => Tag::Time(seconds(inside).ok()?),
         name => match name.trim_start_matches('/') {
-            "b" | "c" | "i" | "u" | "v" | "font" | "lang" | "ruby" => Tag::Style,
+            "font" | "lang" => Tag::Style,
+            "b" | "c" | "i" | "u" | "v" | "ruby" if annotation.is_empty() => Tag::Style,
             _ => return None,
         },
     };

@@ -45,7 +45,7 @@ pub(super) struct Tier {
 impl Tier {
     /// Reads `words`, `Ann - words`, `Ann - words 2`, `words@Ann` and plain `Ann`.
     pub fn named(name: &str, intervals: Vec<Interval>) -> Self {
-        let name = name.trim().trim_matches('"');
+        let name = name.trim();
         let numbered =
             name.rsplit_once(' ').and_then(|(name, lane)| Some((name, lane.parse().ok()?)));
         let (stem, lane) = numbered.unwrap_or((name, 1));
@@ -61,7 +61,8 @@ impl Tier {
 
 fn role(word: &str) -> Option<Role> {
     let lists = [(WORDS, Role::Words), (UTTERANCES, Role::Utterances), (OTHERS, Role::Other)];
-    let names = |list: &str| list.split(' ').any(|name| name.eq_ignore_ascii_case(word));
+    let names =
+        |list: &str| list.split(' ').any(|name| name.eq_ignore_ascii_case(word.trim_matches('"')));
     lists.into_iter().find(|(list, _)| names(list)).map(|(_, role)| role)
 }
 

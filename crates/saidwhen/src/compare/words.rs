@@ -1,0 +1,94 @@
+//! The words of a CHAT file that are compared, spelled so that transcribers' habits are no errors.
+
+use normalize::{Normalizer, Preset};
+use transcript::chat::{Document, Kind};
+use wer::compare::Token;
+
+use super::Options;
+
+const FILLERS: [&str; 10] = ["um", "uhm", "em", "mhm", "uhhm", "eh", "uh", "hm", "mm", "hmm"];
+
+const CLITICS: [(&str, &str); 4] = [("'s", "is"), ("'ve", "have"), ("'d", "had"), ("'m", "am")];
+
+const RESPELLINGS: [(&str, &str); 18] = [
+    ("ok", "okay"),
+    ("alright", "all right"),
+    ("alrightie", "all right"),
+    ("til", "until"),
+    ("dunno", "don't know"),
+    ("gimme", "give me"),
+    ("gonna", "going to"),
+    ("gotta", "got to"),
+    ("hadta", "had to"),
+    ("hafta", "have to"),
+    ("havta", "have to"),
+    ("kinda", "kind of"),
+    ("shoulda", "should have"),
+    ("sorta", "sort of"),
+    ("sposta", "supposed to"),
+    ("this'll", "this will"),
+    ("wanna", "want to"),
+    ("farmhouse", "farm house"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Exact,
+    /// Splits at hyphens and underscores.
+    Basic,
+    /// `um` is a word of German, and `til` of Danish, so the lists are for English alone.
+    English,
+}
+
+impl Spelling {
+    pub fn new(language: Option<&str>, options: Options) -> Self {
+        match language {
+            _ if options.exact => Self::Exact,
+            None | Some("eng" | "en") => Self::English,
+            Some(_) => Self::Basic,
+        }
+    }
+
+    /// The words that `%mor` describes: what was meant, without retraces, fragments or punctuation.
+    pub fn tokens(self, document: &Document) -> Vec<Token> {
+        let basic = Normalizer::new(Preset::Basic);
+        let mut tokens = Vec::new();
+        for (utterance, line) in document.utterances().iter().enumerate() {
+            let tags = line.mor_tags().unwrap_or_default();
+            for (index, word) in line.mor_words().enumerate() {
+                let tag = tags.get(index).map_or("?".to_owned(), |tag| tag.to_uppercase());
+                if word.kind == Kind::Separator || tag == "PUNCT" {
+                    continue;
+                }
+                let mut push = |text: &str| {
+                    tokens.push(Token { text: text.to_owned(), tag: tag.clone(), utterance })
+                };
+                if self == Self::Exact {
+                    push(&word.text.to_lowercase());
+                    continue;
+                }
+                // Before splitting, so that `uh-huh` and `uh_oh` keep both halves.
+                if self == Self::English
+                    && FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(&word.text))
+                {
+                    continue;
+                }
+                for part in word.text.split(['-', '_']) {
+                    basic.for_each_word(part, |part| match self {
+                        Self::English => respelled(part).for_each(&mut push),
+                        _ => push(part),
+                    });
+                }
+            }
+        }
+        tokens
+    }
+}
+
+fn respelled(word: &str) -> impl Iterator<Item = &str> {
+    let listed = RESPELLINGS.iter().find(|(short, _)| *short == word).map(|(_, long)| (*long, ""));
+    let clitic =
+        || CLITICS.iter().find_map(|(clitic, verb)| Some((word.strip_suffix(clitic)?, *verb)));
+    let (stem, verb) = listed.or_else(clitic).unwrap_or((word, ""));
+    stem.split(' ').chain([verb]).filter(|word| !word.is_empty())
+}
