@@ -12,6 +12,15 @@ const GROUP_BYTES: usize = 448;
 /// A timed utterance keeps its span. A run of untimed ones divides the gap between its timed
 /// neighbours by word count, and each share is widened by 2 s at both ends, within `duration`.
 pub fn estimate(utterances: &[(Option<Span>, usize)], duration: u64) -> Vec<Span> {
+    let widen = |(share, (own, _)): (Span, &(Option<Span>, usize))| {
+        let end = share.end.saturating_add(PADDING).min(duration);
+        own.unwrap_or(Span { start: share.start.saturating_sub(PADDING).min(end), end })
+    };
+    shares(utterances, duration).into_iter().zip(utterances).map(widen).collect()
+}
+
+/// [`estimate`], before any widening.
+pub(crate) fn shares(utterances: &[(Option<Span>, usize)], duration: u64) -> Vec<Span> {
     let mut spans = Vec::<Span>::with_capacity(utterances.len());
     for run in utterances.chunk_by(|a, b| a.0.is_none() && b.0.is_none()) {
         if let [(Some(span), _)] = run {
@@ -25,9 +34,7 @@ pub fn estimate(utterances: &[(Option<Span>, usize)], duration: u64) -> Vec<Span
         let total = run.iter().map(|(_, words)| words).sum();
         let mut before = 0;
         for (_, words) in run {
-            let share = gap.part(before, before + words, total);
-            let end = share.end.saturating_add(PADDING).min(duration);
-            spans.push(Span { start: share.start.saturating_sub(PADDING).min(end), end });
+            spans.push(gap.part(before, before + words, total));
             before += words;
         }
     }

@@ -44,6 +44,8 @@ pub enum Word<'a> {
     Fragment(&'a str),
     /// Speech that the transcriber could not make out. It takes time, and any token may be it.
     Unintelligible,
+    /// A word that is transcribed but was not said. It takes no time.
+    Omitted,
 }
 
 /// Where an overlap starts in an utterance.

@@ -16,10 +16,14 @@
 //! # Ok::<(), utr::Error>(())
 //! ```
 
+mod auto;
+mod backbone;
 mod estimate;
 mod global;
 mod input;
 mod order;
+mod overlap;
+mod pieces;
 mod repair;
 mod timing;
 mod two_pass;
@@ -46,8 +50,14 @@ pub fn recover(
     let mut tokens = tokens.to_vec();
     tokens.sort_by_key(|token| token.span.start);
     let given = repair::given(utterances);
+    let pieces = pieces::Pieces::new(utterances, &tokens);
+    let backbone = backbone::matches(&pieces);
+    if !backbone::is_same_recording(&pieces, &backbone) {
+        return Err(Error::WrongRecording);
+    }
     let found = match &options.strategy {
-        Strategy::Auto | Strategy::Global => global::place(utterances, &given, &tokens),
+        Strategy::Auto => auto::place(utterances, &given, &pieces, &backbone, options.duration),
+        Strategy::Global => global::place(utterances, &given, &tokens),
         Strategy::TwoPass(tuning) => {
             two_pass::place(utterances, &given, &tokens, tuning, options.duration)
         }

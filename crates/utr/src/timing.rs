@@ -41,6 +41,8 @@ pub enum Reason {
     BetweenNeighbours,
     /// None of its words was recognised.
     NotRecognised,
+    /// It was not looked for.
+    NotSought,
     /// It has no word to look for.
     NoWords,
     /// The recording has no time for it where the transcript puts it.
@@ -56,9 +58,11 @@ impl Reason {
             Self::Given | Self::Repaired => Status::Kept,
             Self::Recognised => Status::Matched,
             Self::Ambiguous | Self::BetweenNeighbours => Status::Estimated,
-            Self::NotRecognised | Self::NoWords | Self::NoRoom | Self::OutOfOrder => {
-                Status::Untimed
-            }
+            Self::NotRecognised
+            | Self::NotSought
+            | Self::NoWords
+            | Self::NoRoom
+            | Self::OutOfOrder => Status::Untimed,
         }
     }
 }

@@ -7,6 +7,7 @@ use dp_align::MatchMode;
 
 use crate::estimate::count_groups;
 use crate::global::{self, Spellings};
+use crate::overlap::top_mark;
 use crate::{Span, Timing, Token, TwoPass, Utterance};
 
 pub(crate) fn place(
@@ -45,8 +46,11 @@ pub(crate) fn place(
     for (index, span) in second.iter_mut().enumerate() {
         host = span.or(host);
         if let Some(host) = host.filter(|_| span.is_none() && is_overlap(index)) {
-            let fraction = tuning.ca_markers.then(|| onset_fraction(utterances, &first, index));
-            let onset = fraction.flatten().map(|(before, all)| host.part(0, before, all).end);
+            let mark = top_mark(utterances, index, |earlier| first[earlier].is_some());
+            let onset = mark.filter(|_| tuning.ca_markers).map(|(marked, mark)| {
+                let all = utterances[marked].whole_words().count();
+                host.part(0, mark.words_before.min(all), all).end
+            });
             *span = search.near(&spellings.words[index], host, onset);
         }
     }
@@ -55,30 +59,6 @@ pub(crate) fn place(
     let merit =
         |spans: &[_]| (count_groups(utterances, spans, duration), spans.iter().flatten().count());
     global::timings(utterances, if merit(&whole) > merit(&second) { whole } else { second })
-}
-
-/// The words before the `⌈` that utterance `index` answers, and all the words of that utterance.
-fn onset_fraction(
-    utterances: &[Utterance<'_>],
-    spans: &[Option<Span>],
-    index: usize,
-) -> Option<(usize, usize)> {
-    /// No overlap is written further than this below the utterance that it overlaps.
-    const FURTHEST: usize = 100;
-    let overlap = &utterances[index];
-    let wanted = overlap.bottom_marks.first().map(|mark| mark.index);
-    for (earlier, span) in utterances[..index].iter().zip(&spans[..index]).rev().take(FURTHEST) {
-        if earlier.speaker != overlap.speaker {
-            let mut marks = earlier.top_marks.iter();
-            if let Some(mark) = marks.find(|mark| wanted.is_none_or(|index| index == mark.index)) {
-                let all = earlier.whole_words().count();
-                return Some((mark.words_before.min(all), all));
-            } else if span.is_some() {
-                break;
-            }
-        }
-    }
-    None
 }
 
 struct Search<'a> {

@@ -170,7 +170,7 @@ fn other_transcripts_become_chat() {
         lines[6..],
         [
             "@Media:\ttalk, audio",
-            "*SPE01:\tWell , it's ４２ [= 42] &=noise in the U_S [= U.S] ? •0_3500•",
+            "*SPE01:\tWell , it's forty_two [= 42] &=noise in the U_S [= U.S] ? •0_3500•",
             "*ZOB:\t+< xx_ [= xx] xxx . •1000_2000•",
             "*SPE01:\tYes ! •3000_4000•",
             "*SPE01:\t0 +... •9000_9001•",

@@ -78,8 +78,12 @@ fn line(utterance: &Utterance, language: Option<&str>, speakers: &mut Speakers) 
     }
 }
 
-fn three_letter_code(language: &str) -> Option<&str> {
-    if language.starts_with("en") { Some("eng") } else { (language.len() == 3).then_some(language) }
+/// ISO 639-3 for `en`, `en-US` or `eng`.
+fn three_letter_code(language: &str) -> Option<&'static str> {
+    let name = language.split(['-', '_']).next()?.trim().to_lowercase();
+    let language =
+        isolang::Language::from_639_1(&name).or_else(|| isolang::Language::from_639_3(&name))?;
+    Some(language.to_639_3())
 }
 
 /// An untimed line stays below the line above it.

@@ -81,7 +81,7 @@ impl MainTier {
 fn respell(written: &str, is_english: bool) -> String {
     let is_read_out = |c: char| c.is_ascii_digit() || SYMBOLS.contains(c);
     if is_english && written.contains(is_read_out) {
-        let reading = None::<&String>.map(|form| form.replace(' ', "_"));
+        let reading = normalize::spoken_forms(written).first().map(|form| form.replace(' ', "_"));
         if let Some(reading) = reading.filter(|reading| is_valid_word(reading)) {
             return reading;
         }

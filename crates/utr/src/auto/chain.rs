@@ -1,0 +1,333 @@
+//! One utterance's words against time: the forward-backward recurrence.
+//!
+//! Each word is heard, as a token that takes it from the token's start to its end, or is lost and
+//! takes about its usual time. Losses come in runs, and a pause may follow any word. The work is
+//! the sum of the widths of the words' bands, plus the tokens that start in them.
+
+use std::ops::Range;
+
+use super::clock::Frame;
+use super::curve::{Band, Curve, TINY, width};
+use super::evidence::{Evidence, Likeness, Spelling};
+use super::habits::{Habits, PAUSE_DECAYS};
+use crate::Span;
+use crate::pieces::Pieces;
+
+/// A frame less likely than this is dropped from its band.
+const NEGLIGIBLE: f64 = 1e-6;
+
+/// A weight for when the latest word was heard, and one for when it was lost.
+type Pair = [f64; 2];
+
+pub(super) struct Words<'a> {
+    pub spellings: &'a [Spelling],
+    /// For each word, the frames from the previous word's end to its start; then those of the end.
+    pub bands: &'a mut [Band],
+    pub is_overlap: bool,
+    /// Whether the bands may shrink to where the words are likely to be.
+    pub narrows: bool,
+}
+
+/// What an utterance's words make of its time.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub start: Curve,
+    pub end: Curve,
+    /// Tokens, each with the chance that it is one of the words. A token may come more than once.
+    pub claims: Vec<(usize, f64)>,
+    /// How many words are expected to have been recognised, exactly or nearly.
+    pub recognised: f64,
+    /// The token of the first word and of the last, where one is more likely than not.
+    pub edges: [Option<Span>; 2],
+}
+
+struct Step {
+    hearing: usize,
+    from: usize,
+    to: usize,
+    weight: f64,
+    likeness: Likeness,
+}
+
+/// Space that [`explain`] reuses.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// By word and frame: the weight of all that ends the previous word there, and that starts this one.
+    ended: Vec<Pair>,
+    starting: Vec<Pair>,
+    steps: Vec<Step>,
+    /// Each word's cells and steps.
+    layout: Vec<(usize, Range<usize>)>,
+    later: Vec<Pair>,
+    through: Vec<Pair>,
+    silent: [Vec<f64>; 2],
+    lengths: Vec<f64>,
+}
+
+/// Weighs every way of saying the words, given weights for their `start` and `end` that cover the
+/// first and last band.
+pub(super) fn explain(
+    words: Words<'_>,
+    (mut start, mut end): (Curve, Curve),
+    evidence: &Evidence,
+    habits: &mut Habits,
+    scratch: &mut Scratch,
+) -> Reading {
+    forward(&words, &start, evidence, habits, scratch);
+    scratch.later.clear();
+    scratch.later.extend(end.weights.iter().map(|&weight| [weight; 2]));
+    let last_cells = &scratch.ended[scratch.ended.len() - end.weights.len()..];
+    end.weights
+        .iter_mut()
+        .zip(last_cells)
+        .for_each(|(weight, [heard, lost])| *weight *= heard + lost);
+    end.normalise();
+
+    let mut reading = Reading::default();
+    let mut narrowed = likely(end.first, end.weights.iter().copied());
+    for index in (0..words.spellings.len()).rev() {
+        let band = backward(&words, index, evidence, habits, scratch, &mut reading);
+        if words.narrows {
+            words.bands[index + 1] = std::mem::replace(&mut narrowed, band);
+        }
+    }
+    if words.narrows {
+        words.bands[0] = narrowed;
+    }
+    start.weights.iter_mut().zip(&scratch.later).for_each(|(weight, [later, _])| *weight *= later);
+    start.normalise();
+    Reading { start, end, ..reading }
+}
+
+/// The places in `Habits::losses` of word `index`, after a heard word and after a lost one.
+fn loss_contexts(words: &Words<'_>, index: usize) -> (usize, usize, [usize; 2]) {
+    let after = if index == 0 { [2, 2] } else { [0, 1] };
+    (words.is_overlap.into(), words.spellings[index].is_minor.into(), after)
+}
+
+fn chances_of_loss(words: &Words<'_>, index: usize, habits: &Habits) -> Pair {
+    let (overlap, minor, after) = loss_contexts(words, index);
+    after.map(|after| habits.losses[overlap][minor][after].chances[1])
+}
+
+fn dot(a: Pair, b: Pair) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+fn forward(
+    words: &Words<'_>,
+    start: &Curve,
+    evidence: &Evidence,
+    habits: &Habits,
+    scratch: &mut Scratch,
+) {
+    let Scratch { ended, starting, steps, layout, silent: [before, after], lengths, .. } = scratch;
+    ended.clear();
+    starting.clear();
+    steps.clear();
+    layout.clear();
+    ended.extend(start.weights.iter().map(|&weight| [weight, 0.0]));
+    let worth: [f64; 5] =
+        std::array::from_fn(|i| habits.likeness.chances[i] / evidence.by_chance[i]);
+    for (index, word) in words.spellings.iter().enumerate() {
+        let (band, next) = (&words.bands[index], &words.bands[index + 1]);
+        let first = starting.len();
+        let mut pause = Pause::new(index, habits);
+        starting.extend(ended[first..].iter().map(|&cell| add(pause.step(cell))));
+        let cells = &starting[first..];
+        let lost = chances_of_loss(words, index, habits);
+        let kept = lost.map(|lost| 1.0 - lost);
+
+        before.clear();
+        before.extend(cells.iter().map(|&cell| dot(cell, lost)));
+        after.clear();
+        after.resize(width(next), 0.0);
+        pass_unheard(word, before, after, next.start - band.start, 1, lengths);
+        let next_first = ended.len();
+        ended.extend(after.iter().map(|&weight| [0.0, weight]));
+        let arrivals = &mut ended[next_first..];
+
+        let first_step = steps.len();
+        for at in evidence.starting_in(band) {
+            let hearing = &evidence.hearings[at];
+            if next.contains(&hearing.end) {
+                let likeness = word.likeness(&hearing.spelling);
+                let support = match likeness {
+                    _ if word.id == Pieces::UNKNOWN => 1.0,
+                    Likeness::Same => habits.likeness.chances[0] * word.rarity,
+                    _ => worth[likeness as usize],
+                };
+                let price = habits.strays + evidence.bids[hearing.token].max(0.0);
+                let weight =
+                    support * hearing.trim.map_or(1.0, |trim| habits.trim.chances[trim]) / price;
+                let (from, to) =
+                    ((hearing.start - band.start) as usize, (hearing.end - next.start) as usize);
+                arrivals[to][0] += dot(cells[from], kept) * weight;
+                steps.push(Step { hearing: at, from, to, weight, likeness });
+            }
+        }
+        rescale(arrivals);
+        layout.push((first, first_step..steps.len()));
+    }
+}
+
+/// Takes `scratch.later` from the end of word `index` to the end of the word before, and returns
+/// the likely part of its band.
+fn backward(
+    words: &Words<'_>,
+    index: usize,
+    evidence: &Evidence,
+    habits: &mut Habits,
+    scratch: &mut Scratch,
+    reading: &mut Reading,
+) -> Band {
+    let Scratch {
+        ended,
+        starting,
+        steps,
+        layout,
+        later,
+        through,
+        silent: [before, after],
+        lengths,
+    } = scratch;
+    let (word, band) = (&words.spellings[index], &words.bands[index]);
+    let (first, own_steps) = layout[index].clone();
+    let (ended, starting) = (&ended[first..][..width(band)], &starting[first..][..width(band)]);
+    let lost = chances_of_loss(words, index, habits);
+    let kept = lost.map(|lost| 1.0 - lost);
+
+    // By frame, the weight of all that follows if this word starts there and is heard, or is lost.
+    after.clear();
+    after.extend(later.iter().map(|[_, lost]| lost));
+    before.clear();
+    before.resize(width(band), TINY);
+    let shift = band.start - words.bands[index + 1].start;
+    pass_unheard(word, after, before, shift, -1, lengths);
+    through.clear();
+    through.extend(before.iter().map(|&weight| [0.0, weight]));
+    for step in &steps[own_steps.clone()] {
+        through[step.from][0] += step.weight * later[step.to][0];
+    }
+    let mut outcomes = [[0.0; 2]; 2];
+    for (cell, [if_heard, if_lost]) in starting.iter().zip(through.iter()) {
+        outcomes = [0, 1].map(|was| {
+            [outcomes[was][0] + cell[was] * if_heard, outcomes[was][1] + cell[was] * if_lost]
+        });
+    }
+    let outcomes = [0, 1].map(|was| [outcomes[was][0] * kept[was], outcomes[was][1] * lost[was]]);
+    let scale = 1.0 / outcomes.as_flattened().iter().sum::<f64>();
+    let (overlap, minor, after) = loss_contexts(words, index);
+    for (after, outcomes) in after.into_iter().zip(outcomes) {
+        let counts = &mut habits.losses[overlap][minor][after].counts;
+        *counts = [0, 1].map(|outcome| counts[outcome] + outcomes[outcome] * scale);
+    }
+
+    for step in &steps[own_steps] {
+        let chance = dot(starting[step.from], kept) * step.weight * later[step.to][0] * scale;
+        if chance > NEGLIGIBLE {
+            let hearing = &evidence.hearings[step.hearing];
+            reading.claims.push((hearing.token, chance));
+            if word.id != Pieces::UNKNOWN {
+                habits.likeness.counts[step.likeness as usize] += chance;
+                reading.recognised += if step.likeness <= Likeness::Close { chance } else { 0.0 };
+            }
+            if let Some(trim) = hearing.trim {
+                habits.trim.counts[trim] += chance;
+            }
+            for (edge, at) in reading.edges.iter_mut().zip([0, words.spellings.len() - 1]) {
+                *edge = edge.or((at == index && chance > 0.5).then_some(hearing.span));
+            }
+        }
+    }
+
+    later.clear();
+    later.resize(width(band), [0.0; 2]);
+    let (mut pause, mut pauses) = (Pause::new(index, habits), [0.0; 3]);
+    for at in (0..later.len()).rev() {
+        let [if_heard, if_lost] = through[at];
+        let onward = [0, 1].map(|was| kept[was] * if_heard + lost[was] * if_lost);
+        let kinds = pause.step(onward);
+        pauses = [0, 1, 2].map(|kind| pauses[kind] + dot(ended[at], kinds[kind]));
+        later[at] = add(kinds);
+        before[at] = (dot(ended[at], later[at]) + dot(starting[at], onward)) * scale;
+    }
+    if index > 0 {
+        let counts = &mut habits.pause.counts;
+        *counts = [0, 1, 2].map(|kind| counts[kind] + pauses[kind] * scale);
+    }
+    rescale(later);
+    likely(band.start, before.iter().copied())
+}
+
+/// Lets weight linger from frame to frame, as no pause, a short one or a long one.
+struct Pause {
+    heights: [f64; 3],
+    lingering: [Pair; 2],
+}
+
+impl Pause {
+    /// The pause before word `index`. The first word has none.
+    fn new(index: usize, habits: &Habits) -> Self {
+        let [none, short, long] = if index == 0 { [1.0, 0.0, 0.0] } else { habits.pause.chances };
+        let heights = [none, short * (1.0 - PAUSE_DECAYS[0]), long * (1.0 - PAUSE_DECAYS[1])];
+        Self { heights, lingering: [[0.0; 2]; 2] }
+    }
+
+    #[inline]
+    fn step(&mut self, cell: Pair) -> [Pair; 3] {
+        let [short, long] = self.lingering;
+        let linger =
+            |kept: Pair, decay: f64| [kept[0] * decay + cell[0], kept[1] * decay + cell[1]];
+        self.lingering = [linger(short, PAUSE_DECAYS[0]), linger(long, PAUSE_DECAYS[1])];
+        let times = |pair: Pair, height: f64| [pair[0] * height, pair[1] * height];
+        [times(cell, self.heights[0]), times(short, self.heights[1]), times(long, self.heights[2])]
+    }
+}
+
+#[inline]
+fn add([a, b, c]: [Pair; 3]) -> Pair {
+    [a[0] + b[0] + c[0], a[1] + b[1] + c[1]]
+}
+
+/// Carries weight over a lost word, later for a `direction` of 1 and earlier for -1. `to` begins
+/// `shift` frames after `from`.
+fn pass_unheard(
+    word: &Spelling,
+    from: &[f64],
+    to: &mut [f64],
+    shift: Frame,
+    direction: Frame,
+    lengths: &mut Vec<f64>,
+) {
+    // A skewed hump up to three times the usual length, with some weight on none at all.
+    let longest = (3.0 * word.frames).ceil();
+    let hump = |length: f64| (length + 0.5) * (longest + 1.0 - length).powi(3);
+    lengths.clear();
+    lengths.extend((0..=longest as u32).map(|length| hump(length.into())));
+    let scale = 1.0 / lengths.iter().sum::<f64>();
+    for (length, chance) in (0..).zip(lengths.iter()) {
+        let offset = direction * length - shift;
+        let from = from.get((-offset).max(0) as usize..).unwrap_or_default();
+        let to = to.get_mut(offset.max(0) as usize..).unwrap_or_default();
+        let chance = chance * scale;
+        to.iter_mut().zip(from).for_each(|(to, from)| *to += from * chance);
+    }
+}
+
+fn rescale(cells: &mut [Pair]) {
+    let sum = cells.iter().fold([0.0; 2], |sum, cell| [sum[0] + cell[0], sum[1] + cell[1]]);
+    let scale = 1.0 / (sum[0] + sum[1] + f64::MIN_POSITIVE);
+    cells.iter_mut().flatten().for_each(|weight| *weight = *weight * scale + TINY);
+}
+
+/// From the first to the last frame whose chance is not negligible.
+fn likely(
+    first: Frame,
+    chances: impl DoubleEndedIterator<Item = f64> + ExactSizeIterator + Clone,
+) -> Band {
+    let from = chances.clone().position(|chance| chance > NEGLIGIBLE).unwrap_or(0);
+    let to =
+        chances.clone().rposition(|chance| chance > NEGLIGIBLE).map_or(chances.len(), |at| at + 1);
+    first + from as Frame..first + to as Frame
+}

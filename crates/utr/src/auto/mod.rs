@@ -1,0 +1,147 @@
+//! Time-aware placement.
+//!
+//! The backbone's surest matches bound where each word can be (`outline`). Within those bounds each
+//! utterance weighs every way of saying its words (`chain`), on its own, so speech may cross.
+//! Utterances bid against each other for tokens, and pass on what order and turn-taking imply
+//! (`network`). Between sweeps the model's chances are estimated from the recording (`habits`).
+
+mod anchors;
+mod chain;
+mod clock;
+mod curve;
+mod evidence;
+mod habits;
+mod network;
+mod outline;
+
+use self::anchors::{Anchor, Anchors};
+use self::clock::{Clock, FRAME};
+use self::evidence::{Evidence, Spelling};
+use self::network::{Network, Node, Placement};
+use self::outline::{Line, Search};
+use crate::overlap::top_mark;
+use crate::pieces::Pieces;
+use crate::{Reason, Span, Timing, Utterance};
+
+/// No one speaks faster than a word in this many milliseconds.
+const SHORTEST_WORD: u64 = 120;
+
+pub(crate) fn place(
+    utterances: &[Utterance<'_>],
+    given: &[Option<Span>],
+    pieces: &Pieces,
+    backbone: &[(usize, usize)],
+    duration: Option<u64>,
+) -> Vec<Timing> {
+    let known = pieces.heard.iter().map(|piece| piece.span).chain(given.iter().flatten().copied());
+    let clock = Clock::new(known, duration);
+    let last_frame = clock.frame(clock.end());
+    let evidence = Evidence::new(pieces, &clock);
+    let words = pieces.said.iter().map(|piece| {
+        let mut spelling = evidence.spellings[piece.id as usize];
+        spelling.is_minor |= !piece.is_whole;
+        spelling
+    });
+    let words: Vec<Spelling> = words.collect();
+
+    let first_word = |index: usize| pieces.said.partition_point(|piece| piece.utterance < index);
+    let lines = utterances.iter().zip(given).enumerate().map(|(index, (utterance, given))| Line {
+        speaker: utterance.speaker,
+        words: first_word(index)..first_word(index + 1),
+        given: given.map(|span| clock.frame(span.start)..clock.frame(span.end)),
+    });
+    let lines: Vec<Line<'_>> = lines.collect();
+    let anchors = Anchors::new(pieces, backbone, &evidence.token_frames);
+    let guide = |&(word, token): &(usize, usize)| Anchor {
+        word,
+        frame: evidence.token_frames[token].start,
+    };
+    let guides: Vec<Anchor> = backbone.iter().map(guide).collect();
+    let searches = outline::searches(&lines, &words, &anchors, &guides, last_frame);
+
+    let (mut nodes, mut owners) = (Vec::new(), Vec::new());
+    for (index, (line, search)) in lines.iter().zip(searches).enumerate() {
+        let is_linked = matches!(search, Search::InOrder(_));
+        if let (Search::InOrder(bands) | Search::Elsewhere(bands), false) =
+            (search, line.words.is_empty())
+        {
+            let mark =
+                starts_at_mark(&utterances[index]).then(|| top_mark(utterances, index, |_| false));
+            let onset = mark.flatten().and_then(|(host, mark)| {
+                let said = &pieces.said[lines[host].words.clone()];
+                let word = said.partition_point(|piece| piece.words_before < mark.words_before);
+                Some((owners.binary_search(&host).ok()?, word))
+            });
+            let (words, given) = (&words[line.words.clone()], line.given.clone());
+            let is_overlap = utterances[index].lazy_overlap || starts_at_mark(&utterances[index]);
+            nodes.push(Node {
+                speaker: line.speaker,
+                words,
+                bands,
+                given,
+                is_overlap,
+                is_linked,
+                onset,
+            });
+            owners.push(index);
+        }
+    }
+
+    let mut network = Network::new(nodes, evidence, last_frame);
+    let env = |n: &str, d: usize| std::env::var(n).map_or(d, |v| v.parse().unwrap());
+    let sweeps = env("SWEEPS", 4);
+    for sweep in 0..sweeps {
+        let narrows = sweep >= env("NARROW", 1);
+        if sweep % 2 == 0 {
+            network.sweep(0..owners.len(), narrows)
+        } else {
+            network.sweep((0..owners.len()).rev(), narrows)
+        }
+    }
+    let unplaced =
+        |line: &Line<'_>| if line.words.is_empty() { Reason::NoWords } else { Reason::NoRoom };
+    let mut timings: Vec<Timing> =
+        lines.iter().map(|line| Timing::untimed(unplaced(line))).collect();
+    for (node, &index) in owners.iter().enumerate() {
+        timings[index] = match given[index] {
+            Some(span) => Timing::at(span, Reason::Given),
+            None => timing(&network.settle(node), &clock),
+        };
+    }
+    share_out_gaps(&mut timings, &lines, clock.end());
+    timings
+}
+
+/// Whether its first word lies under a `⌊`.
+fn starts_at_mark(utterance: &Utterance<'_>) -> bool {
+    utterance.bottom_marks.first().is_some_and(|mark| mark.words_before == 0)
+}
+
+fn timing(placement: &Placement<'_>, clock: &Clock) -> Timing {
+    let Placement { start, end, reading } = placement;
+    let reason = match () {
+        () if reading.recognised < 0.5 => Reason::BetweenNeighbours,
+        () if start.mass < 0.5 && reading.recognised < 2.0 => Reason::Ambiguous,
+        () => Reason::Recognised,
+    };
+    let [first, last] = reading.edges;
+    let start = first.map_or_else(|| clock.time(start.frame), |token| token.start);
+    let end = last.map_or_else(|| clock.time(end.frame), |token| token.end);
+    let end = if end > start { end } else { start.saturating_add(FRAME) };
+    Timing::at(Span { start, end }, reason)
+}
+
+/// Gives proportional estimates to the runs that were not sought, if the recording has time for them.
+fn share_out_gaps(timings: &mut [Timing], lines: &[Line<'_>], duration: u64) {
+    let sized: Vec<_> =
+        timings.iter().zip(lines).map(|(timing, line)| (timing.span, line.words.len())).collect();
+    for ((timing, share), line) in
+        timings.iter_mut().zip(crate::estimate::shares(&sized, duration)).zip(lines)
+    {
+        if timing.reason == Reason::NoRoom
+            && share.length() >= SHORTEST_WORD * line.words.len() as u64
+        {
+            *timing = Timing::at(share, Reason::BetweenNeighbours);
+        }
+    }
+}
