@@ -1,0 +1,87 @@
+//! sclite's reports, in the layout that scripts expect, misspellings included.
+
+mod alignments;
+mod detail;
+mod sgml;
+mod summary;
+
+use std::io::{self, Write};
+
+use wer::Op;
+use wer::sclite::{Lexicon, Timing, Token};
+
+use super::System;
+
+/// A report, in the order that sclite prints them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Report {
+    /// Percentages by speaker.
+    Sum,
+    /// Counts by speaker.
+    RawSum,
+    /// Each speaker's commonest errors.
+    Speakers,
+    /// The commonest errors.
+    Detail,
+    /// The alignments, by speaker.
+    Alignments,
+    /// The alignments in order, with times and confidences.
+    FullAlignments,
+    /// The alignments, for other SCTK programs to read.
+    Sgml,
+}
+
+impl Report {
+    /// What sclite adds to the name of this report's file.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Sum => "sys",
+            Self::RawSum => "raw",
+            Self::Speakers => "spk",
+            Self::Detail => "dtl",
+            Self::Alignments => "pra",
+            Self::FullAlignments => "prf",
+            Self::Sgml => "sgml",
+        }
+    }
+
+    /// Alignments are wrapped to fewer than `width` columns.
+    pub fn write(self, system: &System, width: usize, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Sum => summary::percentages(system, out),
+            Self::RawSum => summary::counts(system, out),
+            Self::Speakers => {
+                system.speakers.iter().try_for_each(|speaker| system.write_speaker(speaker, out))
+            }
+            Self::Detail => detail::overall(system, out),
+            Self::Alignments => alignments::by_speaker(system, width, out),
+            Self::FullAlignments => alignments::in_order(system, width, out),
+            Self::Sgml => sgml::write(system, out),
+        }
+    }
+}
+
+/// Halves round away from zero, where Rust's formatting would round them to even.
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    // Adding zero turns -0 into 0.
+    (value * scale + 0.5f64.copysign(value)).trunc() / scale + 0.0
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 * 100.0 }
+}
+
+fn letter(op: Op) -> &'static str {
+    match op {
+        Op::Match => "C",
+        Op::Substitute => "S",
+        Op::Delete => "D",
+        Op::Insert => "I",
+    }
+}
+
+/// The missing partner of an optional word is shown as an empty word at time zero.
+fn timing(lexicon: &Lexicon, op: Op, word: Option<Token>) -> Option<Timing> {
+    word.map_or((op == Op::Match).then(Timing::default), |word| lexicon.timing(word))
+}
