@@ -2,6 +2,8 @@
 
 #[cfg(feature = "audio")]
 pub mod align;
+#[cfg(feature = "audio")]
+pub mod arrays;
 pub mod cli;
 pub mod compare;
 pub mod convert;

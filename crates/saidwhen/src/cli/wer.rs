@@ -120,9 +120,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
             warn(format_args!("{source}{}", score::Warning::TooFewItems));
         }
     }
-    // With nothing scored, a rate of zero would mislead.
-    let is_empty = evaluation.systems.iter().any(|system| system.items.is_empty());
-    let written = if is_empty && !evaluation.failures.is_empty() {
+    let written = if evaluation.is_void() {
         Ok(())
     } else {
         emit(args.output.as_deref(), |out| match layout {

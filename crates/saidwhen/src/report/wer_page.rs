@@ -73,7 +73,7 @@ pub fn write_wer_page(out: &mut dyn Write, evaluation: &Evaluation) -> io::Resul
     };
     let page = Page {
         reference: &evaluation.reference,
-        failures: evaluation.failures.iter().map(ToString::to_string).collect(),
+        failures: evaluation.failure_messages(),
         tables: system_tables(evaluation),
         systems: evaluation.systems.iter().map(system).collect(),
         data: evaluation.systems.iter().map(data).collect(),

@@ -3,14 +3,16 @@
 //! ```
 //! use saidwhen::score::{Options, score_texts};
 //!
-//! let score = score_texts(&["Shut the gate."], &["shut a gate"], &Options::default())?;
-//! assert_eq!((score.counts.hits, score.counts.substitutions), (2, 1));
+//! let found = score_texts(&["Shut the gate."], &[["shut a gate"]], &Options::default())?;
+//! let counts = found.systems[0].counts;
+//! assert_eq!((counts.hits, counts.substitutions), (2, 1));
 //! # Ok::<(), saidwhen::score::Error>(())
 //! ```
 
 mod breakdown;
 mod input;
 mod item;
+pub mod jiwer;
 mod keys;
 mod options;
 mod pairing;
@@ -23,7 +25,7 @@ use std::path::Path;
 use foldhash::HashMap;
 use serde::Serialize;
 use wer::Interner;
-pub use wer::{Confusion, Counts, Difference, Interval, Op, Resampling};
+pub use wer::{Alignment, Confusion, Counts, Difference, Interval, Op, Resampling};
 
 pub use self::breakdown::{Assignment, Commonest, CpWer, Speaker};
 use self::input::Input;
@@ -37,8 +39,7 @@ pub use self::problems::{Error, Warning};
 /// One hypothesis, scored.
 #[derive(Debug, Serialize)]
 pub struct Score {
-    /// The hypothesis's path; empty for texts.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    /// The hypothesis's path.
     pub hypothesis: String,
     /// Summed over the items.
     #[serde(flatten)]
@@ -128,47 +129,68 @@ pub fn score_files(
 ) -> Result<Evaluation, Error> {
     let (mut systems, mut failures) = (Vec::new(), Vec::new());
     let truth = Input::read(reference, |path| transcript::read_reference(path), &mut failures)?;
-    for path in hypotheses {
-        let hypothesis = Input::read(path.as_ref(), |path| transcript::read(path), &mut failures)?;
+    for path in hypotheses.iter().map(AsRef::as_ref) {
+        let hypothesis = Input::read(path, |path| transcript::read(path), &mut failures)?;
         let mut paired = pairing::pair(&truth, &hypothesis, options)?;
         failures.append(&mut paired.failures);
-        let score = Score::new(paired, options, options.interval || hypotheses.len() > 1);
-        systems.push(Score { hypothesis: path.as_ref().display().to_string(), ..score });
+        systems.push(Score::new(path.display().to_string(), paired, options, hypotheses.len()));
     }
-    let mut comparisons = Vec::new();
-    for second in 1..systems.len() {
-        for first in 0..second {
-            match compare(&systems[first], &systems[second], options.resampling) {
-                Some(comparison) => comparisons.push(comparison),
-                None => systems[second].warn(Warning::TooFewItems),
-            }
-        }
-    }
-    Ok(Evaluation { reference: reference.display().to_string(), systems, comparisons, failures })
+    Ok(Evaluation::new(reference.display().to_string(), systems, failures, options))
 }
 
-/// Scores two lists of texts, in order.
+/// Scores lists of texts, each in the order of `references`.
 pub fn score_texts<'a, T: AsRef<str>>(
     references: &'a [T],
-    hypotheses: &'a [T],
+    systems: &'a [impl AsRef<[T]>],
     options: &Options,
-) -> Result<Score, Error> {
-    if references.len() != hypotheses.len() {
-        return Err(Error::ListLengths(references.len(), hypotheses.len()));
-    }
+) -> Result<Evaluation, Error> {
     let passages = |texts: &'a [T]| texts.iter().map(|text| Passage::Plain(text.as_ref()));
-    let paired = pairing::numbered(passages(references), passages(hypotheses));
-    Ok(Score::new(paired, options, options.interval))
+    let mut scores = Vec::new();
+    for (number, hypotheses) in (1..).zip(systems.iter().map(AsRef::as_ref)) {
+        if references.len() != hypotheses.len() {
+            return Err(Error::ListLengths(references.len(), hypotheses.len()));
+        }
+        let paired = pairing::numbered(passages(references), passages(hypotheses));
+        scores.push(Score::new(format!("hypothesis {number}"), paired, options, systems.len()));
+    }
+    Ok(Evaluation::new("the reference".to_owned(), scores, Vec::new(), options))
+}
+
+impl Evaluation {
+    fn new(reference: String, mut systems: Vec<Score>, failures: Vec<Error>, options: &Options) -> Self {
+        let mut comparisons = Vec::new();
+        for second in 1..systems.len() {
+            for first in 0..second {
+                match compare(&systems[first], &systems[second], options.resampling) {
+                    Some(comparison) => comparisons.push(comparison),
+                    None => systems[second].warn(Warning::TooFewItems),
+                }
+            }
+        }
+        Self { reference, systems, comparisons, failures }
+    }
+
+    /// Whether failures left a system with nothing scored, so that its rate of zero means nothing.
+    pub fn is_void(&self) -> bool {
+        !self.failures.is_empty() && self.systems.iter().any(|system| system.items.is_empty())
+    }
+
+    /// Each failure, with its causes.
+    pub fn failure_messages(&self) -> Vec<String> {
+        let causes = |failure| anyhow::Chain::new(failure).map(ToString::to_string).collect::<Vec<_>>();
+        self.failures.iter().map(|failure| causes(failure).join(": ")).collect()
+    }
 }
 
 impl Score {
-    fn new(paired: Paired<'_>, options: &Options, wants_interval: bool) -> Self {
+    fn new(hypothesis: String, paired: Paired<'_>, options: &Options, systems: usize) -> Self {
+let wants_interval = options.interval || systems > 1;
         let (items, vocabulary) = tokens::score_pairs(paired.pairs, options);
         let each = || items.iter().map(|item| item.counts);
         let counts: Counts = each().sum();
         let sentence_errors = each().filter(|counts| counts.errors() > 0).count();
         let mut score = Self {
-            hypothesis: String::new(),
+            hypothesis,
             counts,
             cer: (options.unit == Unit::Char).then(|| counts.wer()),
             mer: counts.mer(),

@@ -1,0 +1,44 @@
+//! The kernels that work on arrays.
+//!
+//! Python hands over arrays that are contiguous and of the right type.
+
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::errors::raised;
+use crate::threads;
+
+/// So many cells take well under a second, which Ctrl-C can wait for. Beyond it, the input is
+/// copied, so that the work can be abandoned.
+const BRIEF_CELLS: usize = 1 << 28;
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+
+fn run_on<E: Clone + Send + Sync + 'static, T: Send + 'static>(
+    py: Python<'_>,
+    values: &[E],
+    cells: usize,
+    work: impl FnOnce(&[E]) -> T + Send + 'static,
+) -> PyResult<T> {
+    if cells < BRIEF_CELLS {
+        return Ok(py.detach(|| work(values)));
+    }
+    let values = values.to_vec();
+    threads::run(py, move || work(&values))
+}
+
+#[pyfunction]
+pub(crate) fn forced_align<'py>(
+    py: Python<'py>,
+    log_probs: PyReadonlyArray2<'py, f32>,
+    targets: PyReadonlyArray1<'py, u32>,
+    blank: u32,
+) -> PyResult<Vector<'py, u32>> {
+    let (frames, classes) = (log_probs.shape()[0], log_probs.shape()[1]);
+    let targets = targets.to_vec()?;
+    let path = run_on(py, log_probs.as_slice()?, frames * targets.len(), move |scores| {
+        saidwhen::arrays::forced_align(scores, classes, &targets, blank)
+    });
+    Ok(path?.map_err(raised)?.labels.into_pyarray(py))
+}

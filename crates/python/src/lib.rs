@@ -1,0 +1,34 @@
+//! The native half of the Python package. It converts arguments and calls the `saidwhen` library;
+//! `python/saidwhen` wraps it, and `python/saidwhen/_native.pyi` describes it.
+
+mod arrays;
+mod errors;
+mod measures;
+mod score;
+mod threads;
+mod transcripts;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        arrays::forced_align,
+        measures::{Aligned, align_texts, error_rate},
+        score::{Evaluation, normalize, score},
+        threads::set_threads,
+        transcripts::{read, render, write},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line, program name first, and returns its exit status.
+    #[pyfunction]
+    fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        py.detach(|| saidwhen::cli::run(args))
+    }
+}

@@ -1,0 +1,52 @@
+"""Scores transcripts and times them to audio.
+
+>>> import saidwhen
+>>> saidwhen.wer("shut the gate", "shut a gate")
+0.3333333333333333
+"""
+
+from ._arrays import forced_align
+from ._measures import (
+    AlignmentChunk,
+    CharacterOutput,
+    WordOutput,
+    cer,
+    mer,
+    process_characters,
+    process_words,
+    wer,
+    wil,
+    wip,
+)
+from ._native import VERSION as __version__
+from ._native import set_threads
+from ._score import Evaluation, Score, normalize, score, score_systems
+from ._transcript import Transcript, Utterance, Word, parse, read
+from ._visualize import visualize_alignment
+
+__all__ = [
+    "AlignmentChunk",
+    "CharacterOutput",
+    "Evaluation",
+    "Score",
+    "Transcript",
+    "Utterance",
+    "Word",
+    "WordOutput",
+    "__version__",
+    "cer",
+    "forced_align",
+    "mer",
+    "normalize",
+    "parse",
+    "process_characters",
+    "process_words",
+    "read",
+    "score",
+    "score_systems",
+    "set_threads",
+    "visualize_alignment",
+    "wer",
+    "wil",
+    "wip",
+]
