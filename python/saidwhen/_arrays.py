@@ -58,7 +58,11 @@ def forced_align(
     rows = wanted if wanted.ndim == 2 else wanted[None]
     labels = np.full(batch.shape[:2], blank, wanted.dtype if wanted.dtype == np.int32 else np.int64)
     found = np.zeros(batch.shape[:2], scores.dtype if scores.dtype.kind == "f" else np.float32)
-    lengths = zip(_lengths("input_lengths", input_lengths, batch), _lengths("target_lengths", target_lengths, rows), strict=True)
+    lengths = zip(
+        _lengths("input_lengths", input_lengths, batch),
+        _lengths("target_lengths", target_lengths, rows),
+        strict=True,
+    )
     for index, (frames, tokens) in enumerate(lengths):
         ids = rows[index, :tokens].astype(np.uint32)
         if (ids != rows[index, :tokens]).any():

@@ -33,7 +33,10 @@ def table(records: Iterable[Mapping[str, object]], total: int) -> str:
     names = [name for row in shown[:1] for name in row if any(it[name] is not None for it in shown)]
 
     def row(tag: str, cells: Iterable[object]) -> str:
-        texts = (f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else str(cell) for cell in cells)
+        texts = (
+            f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else str(cell)
+            for cell in cells
+        )
         return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
 
     body = "".join(row("td", (record[name] for name in names)) for record in shown)

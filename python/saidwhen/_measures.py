@@ -101,7 +101,9 @@ def _output(kind: type[Output], aligned: _native.Aligned, rates: tuple[str, ...]
     values = vars(output)
     values["_aligned"] = aligned
     values.update(zip(rates, aligned.rates(), strict=False))
-    values.update(zip(("hits", "substitutions", "deletions", "insertions"), aligned.counts(), strict=True))
+    values.update(
+        zip(("hits", "substitutions", "deletions", "insertions"), aligned.counts(), strict=True)
+    )
     return output
 
 
@@ -109,11 +111,19 @@ def _sides(
     reference: Sentences, hypothesis: Sentences, first: Transform, second: Transform
 ) -> tuple[object, object, tuple[bool, bool]]:
     def apply(transform: Transform, side: Sentences) -> object:
-        return side if transform is None else transform([side] if isinstance(side, str) else list(side))
+        return (
+            side
+            if transform is None
+            else transform([side] if isinstance(side, str) else list(side))
+        )
 
     if first is None and second is None:
         return reference, hypothesis, (False, False)
-    return apply(first, reference), apply(second, hypothesis), (first is not None, second is not None)
+    return (
+        apply(first, reference),
+        apply(second, hypothesis),
+        (first is not None, second is not None),
+    )
 
 
 def wer(

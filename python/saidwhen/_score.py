@@ -95,7 +95,9 @@ class Evaluation(_Report):
 
     def records(self) -> list[dict[str, Any]]:
         """The counts of each item of each system."""
-        return [{"hypothesis": it["hypothesis"], **item} for it in self.systems for item in it["items"]]
+        return [
+            {"hypothesis": it["hypothesis"], **item} for it in self.systems for item in it["items"]
+        ]
 
 
 def score(reference: Side, hypothesis: Side, **options: Unpack[Options]) -> Score:
@@ -104,7 +106,9 @@ def score(reference: Side, hypothesis: Side, **options: Unpack[Options]) -> Scor
     return Score(native, json.loads(native.json())["systems"][0])
 
 
-def score_systems(reference: Side, hypotheses: Sequence[Side], **options: Unpack[Options]) -> Evaluation:
+def score_systems(
+    reference: Side, hypotheses: Sequence[Side], **options: Unpack[Options]
+) -> Evaluation:
     """Scores several hypotheses as `score` does, and tests each two against each other."""
     native = _evaluate(reference, hypotheses, options)
     return Evaluation(native, json.loads(native.json()))
@@ -123,9 +127,13 @@ def _evaluate(reference: Side, hypotheses: Sequence[Side], options: Options) -> 
     settings["ignore"] = ignore.split(",") if isinstance(ignore, str) else list(ignore)
     settings["substitutions"] = list(options.get("substitutions", {}).items())
 
-    sides = [it if isinstance(it, str | os.PathLike) else list(it) for it in (reference, *hypotheses)]
+    sides = [
+        it if isinstance(it, str | os.PathLike) else list(it) for it in (reference, *hypotheses)
+    ]
     lists = [side for side in sides if isinstance(side, list)]
-    if len(lists) not in (0, len(sides)) or not all(isinstance(it, str) for side in lists for it in side):
+    if len(lists) not in (0, len(sides)) or not all(
+        isinstance(it, str) for side in lists for it in side
+    ):
         raise ValueError("give a path for every side, or a list of strings for every side")
     native = _native.score((sides[0], sides[1:]), settings)
     for message in native.warnings() + native.failures():

@@ -78,7 +78,9 @@ class Transcript(Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """It as saidwhen's timed JSON holds it."""
-        utterances = [{**vars(it), "words": [dict(vars(word)) for word in it.words]} for it in self.utterances]
+        utterances = [
+            {**vars(it), "words": [dict(vars(word)) for word in it.words]} for it in self.utterances
+        ]
         return {"format": "saidwhen/1", "language": self.language, "utterances": utterances}
 
     def render(self, format: str, recording: str = "recording") -> str:
@@ -90,7 +92,10 @@ class Transcript(Tabular):
         _native.write(source(self), path, format)
 
     def _repr_html_(self) -> str:
-        rows = ({"speaker": it.speaker, "start": it.start, "end": it.end, "text": it.text} for it in self.utterances)
+        rows = (
+            {"speaker": it.speaker, "start": it.start, "end": it.end, "text": it.text}
+            for it in self.utterances
+        )
         return table(rows, len(self.utterances))
 
 
@@ -118,7 +123,8 @@ def from_parts(parts: _native._Parts) -> Transcript:
     """A transcript as the native module gives it."""
     fields = json.loads(parts[0])
     utterances = (
-        Utterance(**{**it, "words": tuple(Word(**word) for word in it["words"])}) for it in fields["utterances"]
+        Utterance(**{**it, "words": tuple(Word(**word) for word in it["words"])})
+        for it in fields["utterances"]
     )
     transcript = Transcript(tuple(utterances), fields.get("language"))
     object.__setattr__(transcript, "_chat", parts[1])

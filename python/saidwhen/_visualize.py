@@ -26,7 +26,9 @@ def visualize_alignment(
 def preview(output: _Output) -> str:
     """The measures, and as much of the alignments as suits a notebook."""
     blocks = list(islice(_blocks(output, True, 100), 2 * SHOWN_ROWS + 1))
-    return "\n".join([_summary(output), *blocks[: 2 * SHOWN_ROWS], "…" * (len(blocks) > 2 * SHOWN_ROWS)])
+    return "\n".join(
+        [_summary(output), *blocks[: 2 * SHOWN_ROWS], "…" * (len(blocks) > 2 * SHOWN_ROWS)]
+    )
 
 
 def _blocks(output: _Output, skip_correct: bool, line_width: int | None) -> Iterator[str]:

@@ -2,7 +2,6 @@
 //!
 //! Python hands over arrays that are contiguous and of the right type.
 
-
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -36,7 +35,7 @@ pub(crate) fn forced_align<'py>(
     blank: u32,
 ) -> PyResult<Vector<'py, u32>> {
     let (frames, classes) = (log_probs.shape()[0], log_probs.shape()[1]);
-    let targets = targets.to_vec()?;
+    let targets = targets.as_slice()?.to_vec();
     let path = run_on(py, log_probs.as_slice()?, frames * targets.len(), move |scores| {
         saidwhen::arrays::forced_align(scores, classes, &targets, blank)
     });

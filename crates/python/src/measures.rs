@@ -27,12 +27,18 @@ struct Sides {
 
 impl Sides {
     /// Only a side that `is_divided` may hold lists of tokens.
-    fn new(sides: [&Bound<'_, PyAny>; 2], is_divided: [bool; 2], by_character: bool) -> PyResult<Self> {
+    fn new(
+        sides: [&Bound<'_, PyAny>; 2],
+        is_divided: [bool; 2],
+        by_character: bool,
+    ) -> PyResult<Self> {
         let side = |index: usize| {
             sentences(sides[index], is_divided[index]).map_err(|cause| {
                 let name = ["reference", "hypothesis"][index];
                 PyValueError::new_err(match is_divided[index] {
-                    true => format!("the {name} transform must give a list of lists of strings ({cause})"),
+                    true => format!(
+                        "the {name} transform must give a list of lists of strings ({cause})"
+                    ),
                     false => format!("the {name} must be a string or a list of strings ({cause})"),
                 })
             })
@@ -152,7 +158,10 @@ impl Aligned {
         };
         let chunks = |alignment: &Alignment| {
             let runs = alignment.runs();
-            runs.map(|it| (name(it.op), it.source.start, it.source.end, it.target.start, it.target.end)).collect()
+            runs.map(|it| {
+                (name(it.op), it.source.start, it.source.end, it.target.start, it.target.end)
+            })
+            .collect()
         };
         self.alignments.iter().map(chunks).collect()
     }

@@ -41,7 +41,10 @@ pub(crate) fn score(py: Python<'_>, inputs: Inputs, settings: Settings) -> PyRes
         pair: settings.pair.map(|name| choice("pair", &name)).transpose()?,
         unit: settings.unit.map_or(Ok(usual.unit), |name| choice("unit", &name))?,
         costs: settings.costs.map_or(Ok(usual.costs), |name| choice("costs", &name))?,
-        normalize: settings.normalize.map_or(Ok(usual.normalize), |name| name.parse()).map_err(raised)?,
+        normalize: settings
+            .normalize
+            .map_or(Ok(usual.normalize), |name| name.parse())
+            .map_err(raised)?,
         substitutions: settings.substitutions,
         ignore: settings.ignore,
         confusions: top,
@@ -76,7 +79,12 @@ impl Evaluation {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.evaluation.systems.iter().flat_map(|it| &it.warnings).map(ToString::to_string).collect()
+        self.evaluation
+            .systems
+            .iter()
+            .flat_map(|it| &it.warnings)
+            .map(ToString::to_string)
+            .collect()
     }
 
     fn failures(&self) -> Vec<String> {

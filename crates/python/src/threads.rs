@@ -58,7 +58,9 @@ pub(crate) fn run<T: Send + 'static>(
         match py.detach(move || waiting.recv_timeout(SIGNAL_CHECKS)) {
             Ok(result) => return Ok(result.unwrap_or_else(|panic| resume_unwind(panic))),
             // Later calls get a new pool, so that they do not queue behind the abandoned work.
-            Err(RecvTimeoutError::Timeout) => py.check_signals().inspect_err(|_| pool().running = None)?,
+            Err(RecvTimeoutError::Timeout) => {
+                py.check_signals().inspect_err(|_| pool().running = None)?
+            }
             Err(lost) => return Err(raised(lost)),
         }
     }

@@ -25,7 +25,8 @@ impl Source {
             Self::File(path, None) => transcript::read(path)?,
             Self::File(path, Some(name)) => transcript::read_as(path, format(&name)?)?,
             Self::Text(text, name, label) => {
-                let format = name.map_or_else(|| Ok(Format::detect(&text)), |name| format(&name))?;
+                let format =
+                    name.map_or_else(|| Ok(Format::detect(&text)), |name| format(&name))?;
                 Document::new(text, format).map_err(|fault| fault.in_file(label))?
             }
         })
@@ -34,7 +35,10 @@ impl Source {
 
 fn format(name: &str) -> anyhow::Result<Format> {
     Format::from_extension(name.trim_start_matches('.')).with_context(|| {
-        format!("the format is {name:?}, not one of {}", Format::ALL.map(Format::extension).join(", "))
+        format!(
+            "the format is {name:?}, not one of {}",
+            Format::ALL.map(Format::extension).join(", ")
+        )
     })
 }
 
@@ -52,7 +56,12 @@ pub(crate) fn read(py: Python<'_>, source: Source) -> PyResult<Parts> {
 }
 
 #[pyfunction]
-pub(crate) fn render(py: Python<'_>, source: Source, to: String, recording: String) -> PyResult<String> {
+pub(crate) fn render(
+    py: Python<'_>,
+    source: Source,
+    to: String,
+    recording: String,
+) -> PyResult<String> {
     threads::run(py, move || rendered(source, &to, &recording))?.map_err(raised)
 }
 
@@ -65,8 +74,15 @@ fn rendered(source: Source, to: &str, recording: &str) -> anyhow::Result<String>
 }
 
 #[pyfunction]
-pub(crate) fn write(py: Python<'_>, source: Source, path: PathBuf, to: Option<String>) -> PyResult<()> {
-    let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().into_owned();
-    let text = render(py, source, to.unwrap_or_else(|| extension(&path)), convert::stem(&path).into())?;
+pub(crate) fn write(
+    py: Python<'_>,
+    source: Source,
+    path: PathBuf,
+    to: Option<String>,
+) -> PyResult<()> {
+    let extension =
+        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().into_owned();
+    let text =
+        render(py, source, to.unwrap_or_else(|| extension(&path)), convert::stem(&path).into())?;
     py.detach(|| files::write(&path, text)).map_err(raised)
 }

@@ -45,9 +45,13 @@ impl Tokens<'_> {
     #[inline]
     fn for_each(self, mut visit: impl FnMut(&str)) {
         match self {
-            Self::Words(text) if has_only_spaces(text) => SPLITTER.with(|it| it.for_each_word(text, visit)),
+            Self::Words(text) if has_only_spaces(text) => {
+                SPLITTER.with(|it| it.for_each_word(text, visit))
+            }
             Self::Words(text) => for_each_odd_word(text, visit),
-            Self::Characters(text) => characters(text).for_each(|c| visit(c.encode_utf8(&mut [0; 4]))),
+            Self::Characters(text) => {
+                characters(text).for_each(|c| visit(c.encode_utf8(&mut [0; 4])))
+            }
             Self::Given(tokens) => tokens.iter().for_each(|token| visit(token)),
         }
     }
@@ -65,7 +69,10 @@ pub fn error_rate(references: &[Tokens<'_>], hypotheses: &[Tokens<'_>]) -> Resul
 }
 
 /// The alignment of each pair.
-pub fn alignments(references: &[Tokens<'_>], hypotheses: &[Tokens<'_>]) -> Result<Vec<Alignment>, Error> {
+pub fn alignments(
+    references: &[Tokens<'_>],
+    hypotheses: &[Tokens<'_>],
+) -> Result<Vec<Alignment>, Error> {
     each_pair(references, hypotheses, |scratch, reference, hypothesis| {
         let [reference, hypothesis] = scratch.ids(reference, hypothesis);
         wer::score_pair(reference, hypothesis, Costs::Unit)
@@ -77,7 +84,8 @@ fn each_pair<T: Send>(
     hypotheses: &[Tokens<'_>],
     work: impl Fn(&mut Scratch, Tokens<'_>, Tokens<'_>) -> T + Sync,
 ) -> Result<Vec<T>, Error> {
-    let one = |(&reference, &hypothesis)| SCRATCH.with_borrow_mut(|it| work(it, reference, hypothesis));
+    let one =
+        |(&reference, &hypothesis)| SCRATCH.with_borrow_mut(|it| work(it, reference, hypothesis));
     match (references.len(), hypotheses.len()) {
         (0, 0) | (1, 1) => Ok(references.iter().zip(hypotheses).map(one).collect()),
         (one, other) if one != other => Err(Error::ListLengths(one, other)),
@@ -117,7 +125,10 @@ impl Scratch {
 
 /// Takes off the words that two texts open and close with, and counts them. Short pairs are mostly
 /// such words, and comparing bytes is far cheaper than giving them ids.
-fn without_shared_words<'a>(reference: Tokens<'a>, hypothesis: Tokens<'a>) -> (usize, Tokens<'a>, Tokens<'a>) {
+fn without_shared_words<'a>(
+    reference: Tokens<'a>,
+    hypothesis: Tokens<'a>,
+) -> (usize, Tokens<'a>, Tokens<'a>) {
     let (Tokens::Words(one), Tokens::Words(other)) = (reference, hypothesis) else {
         return (0, reference, hypothesis);
     };
@@ -169,7 +180,8 @@ fn for_each_odd_word(text: &str, mut visit: impl FnMut(&str)) {
         let is_break = |&(at, c): &(usize, char)| {
             c == ' ' || (is_white(c) && rest[at + c.len_utf8()..].starts_with(is_white))
         };
-        let (word, after) = rest.split_at(rest.char_indices().find(is_break).map_or(rest.len(), |it| it.0));
+        let (word, after) =
+            rest.split_at(rest.char_indices().find(is_break).map_or(rest.len(), |it| it.0));
         visit(word);
         rest = after.trim_start_matches(is_white);
     }

@@ -157,7 +157,12 @@ pub fn score_texts<'a, T: AsRef<str>>(
 }
 
 impl Evaluation {
-    fn new(reference: String, mut systems: Vec<Score>, failures: Vec<Error>, options: &Options) -> Self {
+    fn new(
+        reference: String,
+        mut systems: Vec<Score>,
+        failures: Vec<Error>,
+        options: &Options,
+    ) -> Self {
         let mut comparisons = Vec::new();
         for second in 1..systems.len() {
             for first in 0..second {
@@ -177,14 +182,15 @@ impl Evaluation {
 
     /// Each failure, with its causes.
     pub fn failure_messages(&self) -> Vec<String> {
-        let causes = |failure| anyhow::Chain::new(failure).map(ToString::to_string).collect::<Vec<_>>();
+        let causes =
+            |failure| anyhow::Chain::new(failure).map(ToString::to_string).collect::<Vec<_>>();
         self.failures.iter().map(|failure| causes(failure).join(": ")).collect()
     }
 }
 
 impl Score {
     fn new(hypothesis: String, paired: Paired<'_>, options: &Options, systems: usize) -> Self {
-let wants_interval = options.interval || systems > 1;
+        let wants_interval = options.interval || systems > 1;
         let (items, vocabulary) = tokens::score_pairs(paired.pairs, options);
         let each = || items.iter().map(|item| item.counts);
         let counts: Counts = each().sum();

@@ -39,7 +39,7 @@ impl Default for Options {
             normalize: Preset::Basic,
             substitutions: Vec::new(),
             ignore: Vec::new(),
-            confusions: 10,
+            confusions: 12,
             cpwer: false,
             interval: false,
             resampling: Resampling::default(),
