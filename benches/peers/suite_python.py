@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import jiwer
+import saidwhen
 import torch
 import torchaudio
 import werx
 from harness import Cost, Row, Setup, time_call
 from suite_wer import calls, utterances
-
-import saidwhen
 
 BUDGET = 0.4
 

@@ -1,4 +1,4 @@
-"""`saidwhen wer`, as a whole process on one thread, against peers that start with text in memory."""
+"""`saidwhen wer`, as a whole process on one thread, against peers with text in memory."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ def english(setup: Setup) -> Row:
 
 
 def cpwer(setup: Setup) -> Row:
-    """Three calls, dealt out to four speakers in turns. The hypothesis gives a tenth to the wrong one."""
+    """Three calls, dealt out in turns to four speakers. The hypothesis misdeals a few."""
     rng = random.Random(0)
     speakers = rng.choices(range(4), k=200)
     paths = [setup.scratch / "ref.stm", setup.scratch / "hyp.stm"]

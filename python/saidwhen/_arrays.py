@@ -50,7 +50,8 @@ def forced_align(
         blank, input_lengths = input_lengths, None
     if (scores.ndim, wanted.ndim) not in ((2, 1), (3, 2)) or scores.shape[:-2] != wanted.shape[:-1]:
         raise ValueError(
-            f"log_probs and targets must be (T, C) and (L,), or (B, T, C) and (B, L), not {scores.shape} and {wanted.shape}"
+            f"log_probs and targets must be (T, C) and (L,), or (B, T, C) and (B, L), "
+            f"not {scores.shape} and {wanted.shape}"
         )
     if not 0 <= blank < 2**32:
         raise ValueError(f"the blank is {blank}, which is no class")
@@ -67,7 +68,7 @@ def forced_align(
         ids = rows[index, :tokens].astype(np.uint32)
         if (ids != rows[index, :tokens]).any():
             raise ValueError("targets must be whole numbers, and not negative")
-        emissions = np.require(batch[index, :frames], np.float32, "CA")
+        emissions = np.require(batch[index, :frames], np.float32, ["C", "A"])
         path = _native.forced_align(emissions, ids, blank)
         labels[index, :frames] = path
         found[index, :frames] = batch[index, np.arange(frames), path]

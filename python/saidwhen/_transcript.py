@@ -88,7 +88,7 @@ class Transcript(Tabular):
         return _native.render(source(self), format, recording)
 
     def write(self, path: Path, format: str | None = None) -> None:
-        """Writes it, whole or not at all, in `format` or the one that the path's extension names."""
+        """Writes it, whole or not at all, in `format` or the one that its extension names."""
         _native.write(source(self), path, format)
 
     def _repr_html_(self) -> str:

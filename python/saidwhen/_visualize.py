@@ -35,8 +35,10 @@ def _blocks(output: _Output, skip_correct: bool, line_width: int | None) -> Iter
     gap = "" if isinstance(output, CharacterOutput) else " "
 
     def block(columns: list[tuple[str, str, str]]) -> str:
-        lines = (margin + gap.join(it[row] for it in columns) for row, margin in enumerate(MARGINS))
-        return "\n".join(lines) + "\n"
+        lines = (
+            margin + "".join(it[row] + gap for it in columns) for row, margin in enumerate(MARGINS)
+        )
+        return "".join(line.removesuffix(gap) + "\n" for line in lines)
 
     for index, chunks in enumerate(output.alignments):
         if skip_correct and all(chunk.type == "equal" for chunk in chunks):

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
+import saidwhen
 import torch
 import torchaudio
-
-import saidwhen
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*deprecated")
 

@@ -8,7 +8,6 @@ import jiwer
 import numpy as np
 import pandas
 import pytest
-
 import saidwhen
 
 WORDS = ["a", "b", "ab", "Né", "we're", "好", "x,"]

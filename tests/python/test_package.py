@@ -8,7 +8,6 @@ import sys
 import threading
 
 import pytest
-
 import saidwhen
 
 

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 import saidwhen
 
 EXAMPLE = [Path(__file__).parents[2] / "examples" / name for name in ("ref.txt", "hyp.txt")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use transcript::{Document, Format};
 
-use super::Error;
+use super::{Error, alternations};
 use crate::files;
 
 pub(super) enum Input {
@@ -25,7 +25,11 @@ pub(super) struct Named {
 
 impl Named {
     fn read(path: &Path, reader: Reader) -> Result<Self, Error> {
-        Ok(Self { path: path.to_owned(), document: reader(path)? })
+        let document = reader(path)?;
+        if matches!(document.format(), Format::Trn | Format::Stm) {
+            alternations::check(document.source()).map_err(|fault| fault.in_file(path))?;
+        }
+        Ok(Self { path: path.to_owned(), document })
     }
 
     /// Whisper writes one transcript in five formats; any of them will do if they agree.

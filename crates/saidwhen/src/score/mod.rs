@@ -9,6 +9,7 @@
 //! # Ok::<(), saidwhen::score::Error>(())
 //! ```
 
+mod alternations;
 mod breakdown;
 mod input;
 mod item;

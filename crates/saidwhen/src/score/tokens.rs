@@ -7,7 +7,7 @@ use wer::{Counts, Interner};
 use super::item::{Item, TurnStart};
 use super::pairing::TextPair;
 use super::passage::Passage;
-use super::{Options, Unit};
+use super::{Options, Unit, alternations};
 
 /// Scores every pair. Token ids and speakers are those of the vocabulary that comes with them.
 pub(super) fn score_pairs(pairs: Vec<TextPair<'_>>, options: &Options) -> (Vec<Item>, Interner) {
@@ -60,7 +60,9 @@ impl<'a> Tokenizer<'a> {
         }
     }
 
-    fn score(&mut self, pair: TextPair<'_>, options: &Options) -> Item {
+    fn score(&mut self, mut pair: TextPair<'_>, options: &Options) -> Item {
+        alternations::choose(&mut pair.hypothesis, &pair.reference, self.normalizer);
+        alternations::choose(&mut pair.reference, &pair.hypothesis, self.normalizer);
         let mut turns = Vec::new();
         self.tokens.clear();
         self.read(&pair.reference, &mut turns);

@@ -181,6 +181,20 @@ mod pairing {
         assert_eq!(counts(&found.json()), [2, 1, 0, 0]);
     }
 
+    #[test]
+    fn the_best_branch_of_an_alternation_is_scored() {
+        let reference =
+            "m 1 ann 0 1 {OK/okay} { um / @ } go\nm 1 bob 1 2 { all right / alright }\n";
+        let found = run_as("stm txt", reference, "Okay, go. All right.", "--json").json();
+        assert_eq!([&found, &found["speakers"][1]].map(counts), [[4, 0, 0, 0], [2, 0, 0, 0]]);
+        assert_eq!(
+            counts(&run_as("trn trn", "a b (s-1)", "a { c / b } (s-1)", "--json").json()),
+            [2, 0, 0, 0]
+        );
+        run_as("trn trn", "a (s-1)\né { b (s-2)", "a (s-1)", "")
+            .failed(2, &["ref.trn, line 2", "column 3"]);
+    }
+
     const STM: &str = "a 1 ann 0 2 red kite\nb 1 bob 0 2 blue jay\n";
     const CTM: &str = "b A 0.1 0.4 blue\nb A 0.6 0.4 jay\na A 0.1 0.4 red\na A 0.6 0.4 kite\n";
 
