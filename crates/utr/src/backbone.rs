@@ -13,7 +13,7 @@ const REACH: usize = 12;
 /// Fewer matches than this, on their own, come about by chance.
 const LEAST_SUPPORT: usize = 4;
 /// Unrelated conversations stay below this share of supported pairs, and very poor recognition above.
-const LEAST_SHARE: f64 = 0.04;
+const LEAST_SHARE: f64 = 0.05;
 /// Below this many pieces, chance leaves too few pairs to judge by.
 const SHORT: usize = 60;
 
@@ -46,9 +46,6 @@ pub(crate) fn is_same_recording(pieces: &Pieces, matches: &[(usize, usize)]) -> 
     let mut sides = [said.collect::<Vec<_>>(), pieces.heard.iter().map(|piece| piece.id).collect()];
     sides.sort_by_key(Vec::len);
     let [shorter, longer] = sides;
-    if std::env::var("FIT").is_ok() {
-        eprintln!("FIT {:.3}", matches.len() as f64 / shorter.len() as f64);
-    }
     if matches.len() as f64 >= LEAST_SHARE * shorter.len() as f64 {
         return true;
     }

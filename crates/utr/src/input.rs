@@ -29,6 +29,8 @@ pub struct Utterance<'a> {
     pub bullet: Option<Span>,
     /// Whether it is marked as starting before an earlier utterance ends (`+<`).
     pub lazy_overlap: bool,
+    /// Whether some of it is marked as said during an earlier utterance (`[<]`).
+    pub overlap_precedes: bool,
     /// Where later utterances start to overlap it (`⌈`).
     pub top_marks: Vec<Mark>,
     /// Where it starts to overlap earlier ones (`⌊`).

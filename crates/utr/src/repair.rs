@@ -9,6 +9,8 @@ use crate::{Reason, Span, Status, Timing, Utterance};
 const SELF_OVERLAP: u64 = 500;
 /// How far a start may always move, rather than its bullet be lost.
 const NUDGE: u64 = 1000;
+/// How much sooner an utterance may start, so that it starts no later than the one below it.
+const HEAD_START: u64 = 5000;
 
 /// An utterance as [`repair`] sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,13 +94,25 @@ fn move_start(slot: &mut Slot<'_>, earliest: u64, latest: u64) {
 fn put_in_order(slots: &mut [Slot<'_>], room: &[(usize, u64, u64)]) {
     // Starting a little sooner loses no speech, so that is tried first.
     let mut next = u64::MAX;
-    let mut timed = Vec::new();
+    let (mut timed, mut own_starts) = (Vec::new(), HashMap::default());
     for &(index, earliest, latest) in room.iter().rev() {
+        let speaker = slots[index].speaker;
         if let Some(span) = &mut slots[index].span {
-            if (earliest..span.start).contains(&next) && span.start - next <= NUDGE {
+            // A speaker's own next utterance would cut off the words for whose sake it moved.
+            let own_next = own_starts
+                .get(speaker)
+                .map_or(u64::MAX, |start: &u64| start.saturating_add(SELF_OVERLAP));
+            let is_free = own_next >= span.end;
+            let keeps_speech = own_next > span.start + span.length() / 2;
+            if keeps_speech
+                && (earliest..span.start).contains(&next)
+                && span.start - next <= HEAD_START
+                && (is_free || span.start - next <= NUDGE)
+            {
                 span.start = next;
             }
             next = span.start;
+            own_starts.insert(speaker, next);
             timed.push((index, earliest, latest, *span));
         }
     }
@@ -166,7 +180,11 @@ pub(crate) fn merge(
         let was_heard = slot.trust == Trust::Measured;
         timing.heard = timing.span.filter(|_| was_heard);
         timing.span = slot.span;
-        if slot.span.is_none() {
+        let moved =
+            timing.heard.zip(slot.span).map(|(heard, span)| heard.start.abs_diff(span.start));
+        if moved > Some(NUDGE) {
+            timing.reason = Reason::Reordered;
+        } else if slot.span.is_none() {
             timing.reason = if was_heard { Reason::OutOfOrder } else { Reason::NoRoom };
         }
     }

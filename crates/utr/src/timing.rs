@@ -35,8 +35,10 @@ pub enum Reason {
     Repaired,
     /// Its words were recognised.
     Recognised,
-    /// Its words were recognised, but they fit more than one place.
+    /// Some of its words were recognised, but too few, or they fit more than one place.
     Ambiguous,
+    /// It was heard, but its start has moved by more than a second to keep the transcript's order.
+    Reordered,
     /// None of its words was recognised, so its neighbours place it.
     BetweenNeighbours,
     /// None of its words was recognised.
@@ -57,7 +59,7 @@ impl Reason {
         match self {
             Self::Given | Self::Repaired => Status::Kept,
             Self::Recognised => Status::Matched,
-            Self::Ambiguous | Self::BetweenNeighbours => Status::Estimated,
+            Self::Ambiguous | Self::Reordered | Self::BetweenNeighbours => Status::Estimated,
             Self::NotRecognised
             | Self::NotSought
             | Self::NoWords

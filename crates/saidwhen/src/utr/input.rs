@@ -21,6 +21,7 @@ pub fn utterances(document: &chat::Document) -> Vec<utr::Utterance<'_>> {
         words: utterance.words.iter().filter_map(word).collect(),
         bullet: given(utterance),
         lazy_overlap: utterance.lazy_overlap,
+        overlap_precedes: utterance.overlap_precedes,
         top_marks: marks(&utterance.top_marks),
         bottom_marks: marks(&utterance.bottom_marks),
     });

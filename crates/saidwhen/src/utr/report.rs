@@ -147,6 +147,7 @@ fn reason_name(reason: Reason) -> &'static str {
         Reason::BetweenNeighbours => "between-neighbours",
         Reason::NotRecognised => "not-recognised",
         Reason::NotSought => "not-sought",
+        Reason::Reordered => "reordered",
         Reason::NoWords => "no-words",
         Reason::NoRoom => "no-room",
         Reason::OutOfOrder => "out-of-order",

@@ -33,12 +33,21 @@ pub(super) struct Words<'a> {
 pub(super) struct Reading {
     pub start: Curve,
     pub end: Curve,
+    /// Each edge again, without the weights that were given for that edge.
+    pub start_by_words: Curve,
+    pub end_by_words: Curve,
     /// Tokens, each with the chance that it is one of the words. A token may come more than once.
     pub claims: Vec<(usize, f64)>,
     /// How many words are expected to have been recognised, exactly or nearly.
     pub recognised: f64,
     /// The token of the first word and of the last, where one is more likely than not.
     pub edges: [Option<Span>; 2],
+}
+
+impl Reading {
+    pub(super) fn is_recognised(&self) -> bool {
+        self.recognised >= 0.5
+    }
 }
 
 struct Step {
@@ -68,23 +77,20 @@ pub(super) struct Scratch {
 /// first and last band.
 pub(super) fn explain(
     words: Words<'_>,
-    (mut start, mut end): (Curve, Curve),
+    [start, end]: [&Curve; 2],
     evidence: &Evidence,
     habits: &mut Habits,
     scratch: &mut Scratch,
 ) -> Reading {
-    forward(&words, &start, evidence, habits, scratch);
+    forward(&words, start, evidence, habits, scratch);
+    let last_cells = &scratch.ended[scratch.ended.len() - end.weights.len()..];
+    let end_by_words = last_cells.iter().map(|[heard, lost]| heard + lost).collect();
+    let end_by_words = Curve::normalised(end.first, end_by_words);
+    let mut reading = Reading { end: end_by_words.times(end), end_by_words, ..Reading::default() };
+
     scratch.later.clear();
     scratch.later.extend(end.weights.iter().map(|&weight| [weight; 2]));
-    let last_cells = &scratch.ended[scratch.ended.len() - end.weights.len()..];
-    end.weights
-        .iter_mut()
-        .zip(last_cells)
-        .for_each(|(weight, [heard, lost])| *weight *= heard + lost);
-    end.normalise();
-
-    let mut reading = Reading::default();
-    let mut narrowed = likely(end.first, end.weights.iter().copied());
+    let mut narrowed = likely(end.first, &reading.end.weights);
     for index in (0..words.spellings.len()).rev() {
         let band = backward(&words, index, evidence, habits, scratch, &mut reading);
         if words.narrows {
@@ -94,9 +100,9 @@ pub(super) fn explain(
     if words.narrows {
         words.bands[0] = narrowed;
     }
-    start.weights.iter_mut().zip(&scratch.later).for_each(|(weight, [later, _])| *weight *= later);
-    start.normalise();
-    Reading { start, end, ..reading }
+    let start_by_words = scratch.later.iter().map(|[later, _]| *later).collect();
+    let start_by_words = Curve::normalised(start.first, start_by_words);
+    Reading { start: start_by_words.times(start), start_by_words, ..reading }
 }
 
 /// The places in `Habits::losses` of word `index`, after a heard word and after a lost one.
@@ -158,8 +164,9 @@ fn forward(
                     _ => worth[likeness as usize],
                 };
                 let price = habits.strays + evidence.bids[hearing.token].max(0.0);
-                let weight =
-                    support * hearing.trim.map_or(1.0, |trim| habits.trim.chances[trim]) / price;
+                let weight = support
+                    * hearing.trim.map_or(1.0, |trim| habits.trim.chances[trim] * hearing.fit)
+                    / price;
                 let (from, to) =
                     ((hearing.start - band.start) as usize, (hearing.end - next.start) as usize);
                 arrivals[to][0] += dot(cells[from], kept) * weight;
@@ -257,7 +264,7 @@ fn backward(
         *counts = [0, 1, 2].map(|kind| counts[kind] + pauses[kind] * scale);
     }
     rescale(later);
-    likely(band.start, before.iter().copied())
+    likely(band.start, before)
 }
 
 /// Lets weight linger from frame to frame, as no pause, a short one or a long one.
@@ -300,8 +307,8 @@ fn pass_unheard(
     direction: Frame,
     lengths: &mut Vec<f64>,
 ) {
-    // A skewed hump up to three times the usual length, with some weight on none at all.
-    let longest = (3.0 * word.frames).ceil();
+    // A skewed hump up to four times the usual length, with some weight on none at all.
+    let longest = (4.0 * word.frames).ceil();
     let hump = |length: f64| (length + 0.5) * (longest + 1.0 - length).powi(3);
     lengths.clear();
     lengths.extend((0..=longest as u32).map(|length| hump(length.into())));
@@ -322,12 +329,9 @@ fn rescale(cells: &mut [Pair]) {
 }
 
 /// From the first to the last frame whose chance is not negligible.
-fn likely(
-    first: Frame,
-    chances: impl DoubleEndedIterator<Item = f64> + ExactSizeIterator + Clone,
-) -> Band {
-    let from = chances.clone().position(|chance| chance > NEGLIGIBLE).unwrap_or(0);
-    let to =
-        chances.clone().rposition(|chance| chance > NEGLIGIBLE).map_or(chances.len(), |at| at + 1);
+fn likely(first: Frame, chances: &[f64]) -> Band {
+    let counts = |&chance: &f64| chance > NEGLIGIBLE;
+    let from = chances.iter().position(counts).unwrap_or(0);
+    let to = chances.iter().rposition(counts).map_or(chances.len(), |at| at + 1);
     first + from as Frame..first + to as Frame
 }

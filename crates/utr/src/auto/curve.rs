@@ -30,21 +30,17 @@ impl Curve {
         self.first..self.first + self.weights.len() as Frame
     }
 
-    /// Combines each weight with that of `other`, where it has one.
-    pub(super) fn combine(&mut self, other: &Self, how: impl Fn(f64, f64) -> f64) {
-        let skip = |curve: &Self, to: Frame| (to - curve.first).max(0) as usize;
-        let (ours, theirs) = (skip(self, other.first), skip(other, self.first));
-        for (weight, &other) in
-            self.weights.iter_mut().skip(ours).zip(other.weights.iter().skip(theirs))
-        {
-            *weight = how(*weight, other);
-        }
+    /// The normalised product with a curve over the same band.
+    pub(super) fn times(&self, other: &Self) -> Self {
+        let weights = self.weights.iter().zip(&other.weights).map(|(a, b)| a * b);
+        Self::normalised(self.first, weights.collect())
     }
 
-    /// Makes the weights sum to one.
-    pub(super) fn normalise(&mut self) {
-        let scale = 1.0 / (self.weights.iter().sum::<f64>() + f64::MIN_POSITIVE);
-        self.weights.iter_mut().for_each(|weight| *weight = *weight * scale + TINY);
+    /// A curve in these proportions whose weights sum to one.
+    pub(super) fn normalised(first: Frame, mut weights: Vec<f64>) -> Self {
+        let scale = 1.0 / (weights.iter().sum::<f64>() + f64::MIN_POSITIVE);
+        weights.iter_mut().for_each(|weight| *weight = *weight * scale + TINY);
+        Self { first, weights }
     }
 
     pub(super) fn frames(&self) -> impl Iterator<Item = (Frame, f64)> {

@@ -6,7 +6,7 @@ use super::clock::{Clock, FRAME, Frame};
 use super::curve::Band;
 use super::habits::Choice;
 use crate::Span;
-use crate::pieces::Pieces;
+use crate::pieces::{Heard, Pieces};
 
 /// Hesitations and murmurs, which no two transcribers or recognisers spell alike.
 const FILLERS: [&str; 18] = [
@@ -64,7 +64,7 @@ impl Spelling {
         let is_minor = is_filler || id == Pieces::UNKNOWN;
         // A character of Chinese or Japanese is a syllable, worth about three letters.
         let length = text.chars().take(30).map(|c| if normalize::is_unspaced(c) { 3 } else { 1 });
-        let milliseconds = 60 + 50 * if is_minor { 5 } else { length.sum::<u64>() };
+        let milliseconds = 60 + 50 * if is_minor { 7 } else { length.sum::<u64>() };
         let pairs = pairs.map(bit).fold(0, |set, bit| set | bit);
         Self { id, pairs, frames: milliseconds as f64 / FRAME as f64, is_minor, rarity: 0.0 }
     }
@@ -94,6 +94,31 @@ pub(super) struct Hearing {
     pub spelling: Spelling,
     /// Its place in `Habits::trim`. Some recognisers stretch a token over the silence beside it.
     pub trim: Option<usize>,
+    /// How well that part explains the token's length, against the other parts.
+    pub fit: f64,
+}
+
+impl Hearing {
+    /// If the token is overlong: all of it, its end and its start, any of which may be the word.
+    fn parts(self, is_joined_to_previous: bool) -> Option<[Self; 3]> {
+        /// The mean number of frames by which a word is drawn out, and of a silence.
+        const EXCESSES: [f64; 2] = [5.0, 20.0];
+        let Self { start, end, span, .. } = self;
+        let usual = self.spelling.frames.ceil() as Frame + 1;
+        let excess = Some((end - start - usual) as f64).filter(|&excess| excess >= EXCESSES[0])?;
+        let [drawn_out, silence] = EXCESSES.map(|mean| (-excess / mean).exp() / mean + mean * 2e-5);
+        // A token that takes in all the silence before it has no choice of where to start.
+        let silence = if is_joined_to_previous { 1.0 } else { silence };
+        let [fit, late_fit] = [drawn_out, silence].map(|fit| fit / drawn_out.max(silence));
+        let length = usual as u64 * FRAME;
+        let last_part = Span { start: span.end.saturating_sub(length), ..span };
+        let first_part = Span { end: span.start.saturating_add(length), ..span };
+        Some([
+            Self { trim: Some(0), fit, ..self },
+            Self { trim: Some(1), fit: late_fit, start: end - usual, span: last_part, ..self },
+            Self { trim: Some(2), fit, end: start + usual, span: first_part, ..self },
+        ])
+    }
 }
 
 pub(super) struct Evidence {
@@ -122,20 +147,13 @@ impl Evidence {
                 token_frames.last().map_or(exact, |last| (last.start + 1).clamp(exact, exact + 3));
             let end = clock.frame(span.end.saturating_sub(FRAME / 4)).max(start + 1);
             token_frames.push(start..end);
-            let whole = Hearing { start, end, span, token, spelling, trim: None };
-            let usual = spelling.frames.ceil() as Frame + 1;
-            if end - start <= 2 * usual + 2 {
-                hearings.push(whole);
-                continue;
+            let whole = Hearing { start, end, span, token, spelling, trim: None, fit: 1.0 };
+            let joins = |last: &Heard| last.span.end.abs_diff(span.start) <= FRAME / 4;
+            let is_joined = pieces.heard[..token].last().is_some_and(joins);
+            match whole.parts(is_joined) {
+                Some(parts) => hearings.extend(parts),
+                None => hearings.push(whole),
             }
-            let length = usual as u64 * FRAME;
-            let last_part = Span { start: span.end.saturating_sub(length), ..span };
-            let first_part = Span { end: span.start.saturating_add(length), ..span };
-            hearings.extend([
-                Hearing { trim: Some(0), ..whole },
-                Hearing { trim: Some(1), start: end - usual, span: last_part, ..whole },
-                Hearing { trim: Some(2), end: start + usual, span: first_part, ..whole },
-            ]);
         }
         hearings.sort_by_key(|hearing| hearing.start);
 

@@ -1,10 +1,15 @@
 //! What is learned about this recording while it is timed: how its recogniser errs, and how its
 //! speakers pause and take turns. Each choice starts from a broad guess, worth a few observations.
 
+use super::clock::{Frame, SECOND};
 use super::curve::Term;
 
 /// How many observations a first guess is worth.
 const GUESS: f64 = 10.0;
+/// The first guess at `Habits::strays`.
+const STRAYS: f64 = 0.5 / SECOND as f64;
+/// An utterance of no more pieces is a brief response, and takes its turn differently.
+const BRIEF: usize = 2;
 
 /// The chances of `N` outcomes, estimated afresh from each sweep's expected counts.
 #[derive(Debug, Clone, Copy)]
@@ -50,7 +55,7 @@ pub(super) struct Habits {
     /// Between two words: no pause, a short one or a long one.
     pub pause: Choice<3>,
     /// Among [`TURN_SCALES`]: by [`Turn`], and by whether the utterance is brief.
-    pub turns: [[Choice<6>; 2]; 3],
+    turns: [[Choice<6>; 2]; 3],
     /// Tokens for each frame that belong to no utterance.
     pub strays: f64,
 }
@@ -59,9 +64,9 @@ impl Habits {
     pub(super) fn new() -> Self {
         let losses = |chances: [f64; 3]| chances.map(|lost| Choice::new([1.0 - lost, lost]));
         Self {
-            losses: [[losses([0.1, 0.4, 0.2]), losses([0.5; 3])]; 2],
+            losses: [[losses([0.1, 0.6, 0.2]), losses([0.5; 3])]; 2],
             likeness: Choice::new([0.8, 0.05, 0.05, 0.07, 0.03]),
-            trim: Choice::new([0.7, 0.2, 0.1]),
+            trim: Choice::new([0.8, 0.1, 0.1]),
             pause: Choice::new([0.75, 0.2, 0.05]),
             turns: [
                 [0.4, 0.4, 0.2, 1e-3, 1e-4, 1e-4],
@@ -69,11 +74,27 @@ impl Habits {
                 [0.03, 0.01, 0.01, 0.35, 0.3, 0.3],
             ]
             .map(|guess| [Choice::new(guess); 2]),
-            strays: 0.02,
+            strays: STRAYS,
         }
     }
 
-    pub(super) fn learn(&mut self) {
+    pub(super) fn turn(&self, turn: Turn, words: usize) -> &Choice<6> {
+        &self.turns[turn as usize][usize::from(words <= BRIEF)]
+    }
+
+    pub(super) fn count_turn(&mut self, turn: Turn, words: usize, shares: [f64; 6]) {
+        let counts = &mut self.turns[turn as usize][usize::from(words <= BRIEF)].counts;
+        for ((count, share), scale) in counts.iter_mut().zip(shares).zip(TURN_SCALES) {
+            // The transcriber heard an overlap, so a gap shows only that an edge was misjudged.
+            if turn != Turn::MarkedOverlap || scale < 0.0 {
+                *count += share;
+            }
+        }
+    }
+
+    /// Ends a sweep that left `strays` tokens unclaimed in so many `frames`.
+    pub(super) fn learn(&mut self, strays: f64, frames: Frame) {
+        self.strays = (strays + 1.0) / (frames as f64 + 1.0 / STRAYS);
         self.losses.iter_mut().flatten().flatten().for_each(Choice::learn);
         self.turns.iter_mut().flatten().for_each(Choice::learn);
         self.likeness.learn();

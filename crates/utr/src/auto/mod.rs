@@ -23,6 +23,8 @@ use crate::overlap::top_mark;
 use crate::pieces::Pieces;
 use crate::{Reason, Span, Timing, Utterance};
 
+/// How often the utterances are swept forward and back before they are placed.
+const ROUNDS: usize = 2;
 /// No one speaks faster than a word in this many milliseconds.
 const SHORTEST_WORD: u64 = 120;
 
@@ -73,7 +75,7 @@ pub(crate) fn place(
                 Some((owners.binary_search(&host).ok()?, word))
             });
             let (words, given) = (&words[line.words.clone()], line.given.clone());
-            let is_overlap = utterances[index].lazy_overlap || starts_at_mark(&utterances[index]);
+            let is_overlap = utterances[index].is_overlap() || utterances[index].overlap_precedes;
             nodes.push(Node {
                 speaker: line.speaker,
                 words,
@@ -88,15 +90,9 @@ pub(crate) fn place(
     }
 
     let mut network = Network::new(nodes, evidence, last_frame);
-    let env = |n: &str, d: usize| std::env::var(n).map_or(d, |v| v.parse().unwrap());
-    let sweeps = env("SWEEPS", 4);
-    for sweep in 0..sweeps {
-        let narrows = sweep >= env("NARROW", 1);
-        if sweep % 2 == 0 {
-            network.sweep(0..owners.len(), narrows)
-        } else {
-            network.sweep((0..owners.len()).rev(), narrows)
-        }
+    for round in 0..ROUNDS {
+        network.sweep(0..owners.len(), round > 0);
+        network.sweep((0..owners.len()).rev(), true);
     }
     let unplaced =
         |line: &Line<'_>| if line.words.is_empty() { Reason::NoWords } else { Reason::NoRoom };
@@ -105,7 +101,7 @@ pub(crate) fn place(
     for (node, &index) in owners.iter().enumerate() {
         timings[index] = match given[index] {
             Some(span) => Timing::at(span, Reason::Given),
-            None => timing(&network.settle(node), &clock),
+            None => timing(&network.settle(node), lines[index].words.len(), &clock),
         };
     }
     share_out_gaps(&mut timings, &lines, clock.end());
@@ -117,11 +113,13 @@ fn starts_at_mark(utterance: &Utterance<'_>) -> bool {
     utterance.bottom_marks.first().is_some_and(|mark| mark.words_before == 0)
 }
 
-fn timing(placement: &Placement<'_>, clock: &Clock) -> Timing {
+fn timing(placement: &Placement, words: usize, clock: &Clock) -> Timing {
     let Placement { start, end, reading } = placement;
     let reason = match () {
-        () if reading.recognised < 0.5 => Reason::BetweenNeighbours,
+        () if !reading.is_recognised() => Reason::BetweenNeighbours,
         () if start.mass < 0.5 && reading.recognised < 2.0 => Reason::Ambiguous,
+        // Any stretch of speech has a few of a long utterance's common words.
+        () if reading.recognised < (words as f64 / 5.0).min(10.0) => Reason::Ambiguous,
         () => Reason::Recognised,
     };
     let [first, last] = reading.edges;

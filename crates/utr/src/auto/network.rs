@@ -1,7 +1,7 @@
 //! The utterances, tied by order, turn-taking and their bids for tokens: belief propagation.
 //!
-//! Each utterance holds a belief about its start and one about its end. A link carries one of them
-//! to a later utterance's start and back, without what that link itself last contributed.
+//! What an utterance tells those after it rests only on those before it, and the reverse, so that
+//! no mistake comes back to confirm itself.
 
 use std::ops::Range;
 
@@ -17,8 +17,6 @@ const BROKEN_RULE: f64 = 1e-5;
 const ANY_GAP: f64 = 1e-7;
 /// An utterance is linked to the latest one of this many recent speakers.
 const SPEAKERS: usize = 5;
-/// An utterance of no more pieces is a brief response, and takes its turn differently.
-const BRIEF: usize = 2;
 /// Starting after another moment, or a few frames before.
 const IN_ORDER: [Term; 2] = [
     Term { is_after: true, decay: 1.0, height: 1.0 },
@@ -31,15 +29,23 @@ pub(super) struct Node<'a> {
     pub bands: Vec<Band>,
     pub given: Option<Band>,
     pub is_overlap: bool,
+    /// Whether it is where the transcript's order puts it.
     pub is_linked: bool,
     /// The node whose `⌈` this one starts at, and the index of the word there.
     pub onset: Option<(usize, usize)>,
 }
 
+/// An utterance's latest reading. Its curves are empty until it is first read.
 #[derive(Default)]
 struct State {
-    reading: Option<Reading>,
+    /// Its start and end, as told to later utterances.
+    start_onward: Curve,
+    end_onward: Curve,
+    /// Its start, as told to earlier ones.
+    start_back: Curve,
+    mean_start: f64,
     mean_end: f64,
+    is_recognised: bool,
     bids: Vec<(usize, f64)>,
     incoming: Range<usize>,
     outgoing: Vec<usize>,
@@ -60,15 +66,20 @@ struct Link {
     from: usize,
     to: usize,
     rule: Rule,
-    forward: Curve,
-    backward: Curve,
+}
+
+/// What everything but its own words says of an utterance's time.
+struct Context {
+    start_from_earlier: Curve,
+    start_from_later: Curve,
+    end: Curve,
 }
 
 /// Where an utterance was placed.
-pub(super) struct Placement<'a> {
+pub(super) struct Placement {
     pub start: Peak,
     pub end: Peak,
-    pub reading: &'a Reading,
+    pub reading: Reading,
 }
 
 pub(super) struct Network<'a> {
@@ -92,13 +103,7 @@ impl<'a> Network<'a> {
             let first = links.len();
             for (from, rule) in recent.iter().map(|&from| (from, Rule::Unrelated)).chain(previous) {
                 states[from].outgoing.push(links.len());
-                links.push(Link {
-                    from,
-                    to,
-                    rule,
-                    forward: Curve::default(),
-                    backward: Curve::default(),
-                });
+                links.push(Link { from, to, rule });
             }
             states[to].incoming = first..links.len();
             recent.retain(|from| !is_same(from));
@@ -116,55 +121,39 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// Revisits every utterance in the given order, then learns from what they found.
-    pub(super) fn sweep(&mut self, order: impl Iterator<Item = usize>, narrows: bool) {
+    /// Rereads every utterance in the given order, then learns from what they found. Until each
+    /// `has_heard_both_sides`, it is too soon to narrow its bands or to learn how turns are taken.
+    pub(super) fn sweep(&mut self, order: impl Iterator<Item = usize>, has_heard_both_sides: bool) {
         for index in order {
-            let edges = self.weigh_edges(index);
-            self.read(index, edges, narrows);
-            self.count_turn(index);
+            let context = self.context(index);
+            self.read(index, &context, has_heard_both_sides);
+            if has_heard_both_sides {
+                self.count_turn(index);
+            }
         }
         let strays = self.habits.strays;
-        let unclaimed: f64 =
-            self.evidence.bids.iter().map(|bid| strays / (strays + bid.max(0.0))).sum();
-        self.habits.strays = (unclaimed + 2.0) / (self.frames + 20 * SECOND) as f64;
-        self.habits.learn();
-        if std::env::var("HAB").is_ok() {
-            let h = &self.habits;
-            eprintln!(
-                "strays {:.4} like {:.3?} trim {:.2?} pause {:.2?} loss {:.2?} turns {:.2?} cells {}",
-                h.strays,
-                h.likeness.chances,
-                h.trim.chances,
-                h.pause.chances,
-                h.losses
-                    .as_flattened()
-                    .as_flattened()
-                    .iter()
-                    .map(|c| c.chances[1])
-                    .collect::<Vec<_>>(),
-                h.turns.as_flattened().iter().map(|c| c.chances).collect::<Vec<_>>(),
-                self.nodes.iter().flat_map(|n| &n.bands).map(|b| b.end - b.start).sum::<i64>()
-            );
-        }
+        let unclaimed = self.evidence.bids.iter().map(|bid| strays / (strays + bid.max(0.0)));
+        self.habits.learn(unclaimed.sum(), self.frames);
     }
 
-    /// Commits an utterance to its likeliest place, so that those after it agree with the choice.
-    pub(super) fn settle(&mut self, index: usize) -> Placement<'_> {
-        let (mut start, end) = self.weigh_edges(index);
-        let peak = self.read(index, (start.clone(), end.clone()), false).start.peak();
-        if peak.mass < 0.9 {
-            let frames = start.band().zip(&mut start.weights);
+    /// Reads an utterance once more, and chooses its likeliest place.
+    pub(super) fn settle(&mut self, index: usize) -> Placement {
+        let mut context = self.context(index);
+        let mut reading = self.read(index, &context, false);
+        let start = reading.start.peak();
+        // Its end, and the utterances after it, must agree with a choice that was open.
+        if start.mass < 0.5 {
+            let frames =
+                context.start_from_earlier.band().zip(&mut context.start_from_earlier.weights);
             frames
-                .filter(|(frame, _)| !peak.band.contains(frame))
+                .filter(|(frame, _)| !start.band.contains(frame))
                 .for_each(|(_, weight)| *weight = 0.0);
-            start.normalise();
-            self.read(index, (start, end), false);
+            reading = self.read(index, &context, false);
         }
-        let reading = self.states[index].reading.get_or_insert_default();
-        Placement { start: peak, end: reading.end.peak(), reading }
+        Placement { start, end: reading.end.peak(), reading }
     }
 
-    fn read(&mut self, index: usize, edges: (Curve, Curve), narrows: bool) -> &Reading {
+    fn read(&mut self, index: usize, context: &Context, narrows: bool) -> Reading {
         let (node, state) = (&mut self.nodes[index], &mut self.states[index]);
         for (token, bid) in state.bids.drain(..) {
             self.evidence.bids[token] -= bid;
@@ -175,11 +164,17 @@ impl<'a> Network<'a> {
             is_overlap: node.is_overlap,
             narrows,
         };
-        let mut reading =
-            chain::explain(words, edges, &self.evidence, &mut self.habits, &mut self.scratch);
-        let mut claims = std::mem::take(&mut reading.claims);
-        claims.sort_unstable_by_key(|(token, _)| *token);
-        for claims in claims.chunk_by(|a, b| a.0 == b.0) {
+        let start = context.start_from_earlier.times(&context.start_from_later);
+        let mut reading = chain::explain(
+            words,
+            [&start, &context.end],
+            &self.evidence,
+            &mut self.habits,
+            &mut self.scratch,
+        );
+
+        reading.claims.sort_unstable_by_key(|(token, _)| *token);
+        for claims in reading.claims.chunk_by(|a, b| a.0 == b.0) {
             let (token, chance) =
                 (claims[0].0, claims.iter().map(|(_, chance)| chance).sum::<f64>());
             let price = self.habits.strays + self.evidence.bids[token].max(0.0);
@@ -188,80 +183,78 @@ impl<'a> Network<'a> {
             self.evidence.bids[token] += bid;
             state.bids.push((token, bid));
         }
+
+        state.is_recognised = node.given.is_some() || reading.is_recognised();
         if let Some(given) = &node.given {
-            reading.start = Curve::flat(&(given.start..given.start + 1), 1.0);
-            reading.end = Curve::flat(&(given.end..given.end + 1), 1.0);
+            let at = |frame: Frame| Curve::flat(&(frame..frame + 1), 1.0);
+            (state.start_onward, state.start_back, state.end_onward) =
+                (at(given.start), at(given.start), at(given.end));
+            (state.mean_start, state.mean_end) = (given.start as f64, given.end as f64);
+        } else {
+            state.start_onward = reading.start_by_words.times(&context.start_from_earlier);
+            state.start_back = reading.start_by_words.times(&context.start_from_later);
+            state.end_onward = std::mem::take(&mut reading.end_by_words);
+            (state.mean_start, state.mean_end) = (reading.start.mean(), reading.end.mean());
         }
-        state.mean_end = reading.end.mean();
-        state.reading.insert(reading)
+        reading
     }
 
-    /// What everything but its own words says of an utterance's start and end.
-    fn weigh_edges(&mut self, index: usize) -> (Curve, Curve) {
-        let bands = &self.nodes[index].bands;
-        let [mut start, mut end] =
-            [&bands[0], &bands[bands.len() - 1]].map(|band| Curve::flat(band, 1.0));
+    fn context(&mut self, index: usize) -> Context {
         self.choose_rules(index);
-        if self.nodes[index].given.is_some() {
-            return (start, end);
-        }
-        for link in self.states[index].incoming.clone() {
-            self.send(link, &mut start, false);
-        }
-        for at in 0..self.states[index].outgoing.len() {
-            let link = self.states[index].outgoing[at];
-            self.send(
-                link,
-                if self.links[link].rule == Rule::StartsAfter { &mut start } else { &mut end },
-                true,
-            );
-        }
-        if let Some((host, word)) = self.nodes[index].onset {
-            let near = self.onset(host, word);
-            for (frame, weight) in start.band().zip(&mut start.weights) {
-                *weight *= 0.01 + (-(frame as f64 - near).abs() / (SECOND as f64 / 2.0)).exp();
-            }
-        }
-        start.normalise();
-        end.normalise();
-        (start, end)
-    }
-
-    /// Counts which kind of gap or overlap an utterance that was just read starts with.
-    fn count_turn(&mut self, index: usize) {
-        for link in &self.links[self.states[index].incoming.clone()] {
-            if let Rule::Follows(turn) = link.rule
-                && let [Some(earlier), Some(later)] =
-                    [link.from, index].map(|at| self.states[at].reading.as_ref())
-            {
-                let (end, start) =
-                    (without(&earlier.end, &link.backward), without(&later.start, &link.forward));
-                let choice = &mut self.habits.turns[turn as usize]
-                    [usize::from(self.nodes[index].words.len() <= BRIEF)];
-                let mut carried = start.clone();
-                let shares = choice.terms().map(|term| {
-                    carried.weights.fill(0.0);
-                    term.carry(&end, &mut carried, false);
-                    carried.weights.iter().zip(&start.weights).map(|(a, b)| a * b).sum::<f64>()
-                });
-                let total = shares.iter().sum::<f64>() + ANY_GAP;
-                choice
-                    .counts
-                    .iter_mut()
-                    .zip(shares)
-                    .for_each(|(count, share)| *count += share / total);
-            }
-        }
-    }
-
-    /// About when a word of an utterance starts.
-    fn onset(&self, index: usize, word: usize) -> f64 {
         let (node, state) = (&self.nodes[index], &self.states[index]);
-        let start = state.reading.as_ref().map_or(0.0, |reading| reading.start.mean());
-        let usual = |words: &[Spelling]| words.iter().map(|word| word.frames).sum::<f64>();
-        let share = usual(&node.words[..word]) / usual(node.words);
-        let band = &node.bands[word];
-        (start + share * (state.mean_end - start)).clamp(band.start as f64, band.end as f64)
+        let [start_from_earlier, start_from_later, end] =
+            [0, 0, node.words.len()].map(|word| Curve::flat(&node.bands[word], 1.0));
+        let mut context = Context { start_from_earlier, start_from_later, end };
+        if node.given.is_some() {
+            return context;
+        }
+        for link in &self.links[state.incoming.clone()] {
+            let earlier = &self.states[link.from];
+            let told = if link.rule == Rule::StartsAfter {
+                &earlier.start_onward
+            } else {
+                &earlier.end_onward
+            };
+            self.weigh(link, told, &mut context.start_from_earlier, false);
+        }
+        for link in state.outgoing.iter().map(|&link| &self.links[link]) {
+            let edge = if link.rule == Rule::StartsAfter {
+                &mut context.start_from_later
+            } else {
+                &mut context.end
+            };
+            self.weigh(link, &self.states[link.to].start_back, edge, true);
+        }
+        if let Some((host, word)) = node.onset {
+            let (onset, start) = (self.onset(host, word), &mut context.start_from_earlier);
+            for (frame, weight) in start.band().zip(&mut start.weights) {
+                *weight *= 0.01 + (-2.0 * (frame as f64 - onset).abs() / SECOND as f64).exp();
+            }
+        }
+        context
+    }
+
+    /// Multiplies `edge` by what a link makes of the time `told` at its other end.
+    fn weigh(&self, link: &Link, told: &Curve, edge: &mut Curve, backward: bool) {
+        let (earlier, later) = if backward { (&*edge, told) } else { (told, &*edge) };
+        let is_surely_kept = earlier.band().end <= later.first;
+        let turn_terms;
+        let (terms, floor) = match link.rule {
+            _ if told.weights.is_empty() => return,
+            Rule::Follows(turn) => {
+                turn_terms = self.habits.turn(turn, self.nodes[link.to].words.len()).terms();
+                (&turn_terms[..], ANY_GAP)
+            }
+            Rule::StartsAfter if !is_surely_kept => (&IN_ORDER[..], BROKEN_RULE),
+            Rule::Waits(floor) if !is_surely_kept => (&IN_ORDER[..], floor),
+            _ => return,
+        };
+        let mut message = Curve::flat(&edge.band(), floor);
+        terms.iter().for_each(|term| term.carry(told, &mut message, backward));
+        edge.weights
+            .iter_mut()
+            .zip(message.weights)
+            .for_each(|(weight, message)| *weight *= message);
     }
 
     /// Decides what an utterance follows: of the recent speech, that which ends last.
@@ -276,8 +269,7 @@ impl<'a> Network<'a> {
         let host = hosts
             .map(|link| link.from)
             .max_by(|&a, &b| states[a].mean_end.total_cmp(&states[b].mean_end));
-        let unmarked =
-            &self.habits.turns[Turn::OtherSpeaker as usize][usize::from(node.words.len() <= BRIEF)];
+        let unmarked = self.habits.turn(Turn::OtherSpeaker, node.words.len());
         for link in links.iter_mut().filter(|link| link.rule != Rule::StartsAfter) {
             link.rule = match (Some(link.from) == host, is_same(link), is_overlap) {
                 (true, true, _) => Rule::Follows(Turn::SameSpeaker),
@@ -290,44 +282,37 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// Renews a link's message, and multiplies `edge` by it.
-    fn send(&mut self, link: usize, edge: &mut Curve, backward: bool) {
-        let link = &mut self.links[link];
-        let (message, answer, sender) = if backward {
-            (&mut link.backward, &link.forward, link.to)
-        } else {
-            (&mut link.forward, &link.backward, link.from)
-        };
-        message.weights.clear();
-        let Some(reading) = &self.states[sender].reading else { return };
-        let belief =
-            if backward || link.rule == Rule::StartsAfter { &reading.start } else { &reading.end };
-        let (earlier, later) = if backward { (&*edge, belief) } else { (belief, &*edge) };
-        let is_surely_kept = earlier.band().end <= later.first;
-        let is_brief = usize::from(self.nodes[link.to].words.len() <= BRIEF);
-        let turn_terms;
-        let (terms, floor) = match link.rule {
-            Rule::Follows(turn) => {
-                turn_terms = self.habits.turns[turn as usize][is_brief].terms();
-                (&turn_terms[..], ANY_GAP)
+    /// Counts the kind of gap or overlap that an utterance starts with, if both sides were heard.
+    fn count_turn(&mut self, index: usize) {
+        for link in &self.links[self.states[index].incoming.clone()] {
+            let (earlier, later) = (&self.states[link.from], &self.states[index]);
+            if let (Rule::Follows(turn), true) =
+                (link.rule, earlier.is_recognised && later.is_recognised)
+            {
+                let words = self.nodes[index].words.len();
+                let mut carried = later.start_back.clone();
+                let shares = self.habits.turn(turn, words).terms().map(|term| {
+                    carried.weights.fill(0.0);
+                    term.carry(&earlier.end_onward, &mut carried, false);
+                    carried
+                        .weights
+                        .iter()
+                        .zip(&later.start_back.weights)
+                        .map(|(a, b)| a * b)
+                        .sum::<f64>()
+                });
+                let total = shares.iter().sum::<f64>() + ANY_GAP;
+                self.habits.count_turn(turn, words, shares.map(|share| share / total));
             }
-            Rule::StartsAfter if !is_surely_kept => (&IN_ORDER[..], BROKEN_RULE),
-            Rule::Waits(floor) if !is_surely_kept => (&IN_ORDER[..], floor),
-            _ => return,
-        };
-        let cavity = without(belief, answer);
-
-        message.first = edge.first;
-        message.weights.resize(edge.weights.len(), floor);
-        terms.iter().for_each(|term| term.carry(&cavity, message, backward));
-        edge.combine(message, |weight, message| weight * message);
+        }
     }
-}
 
-/// A belief as it would be without one of the messages that went into it.
-fn without(belief: &Curve, message: &Curve) -> Curve {
-    let mut rest = belief.clone();
-    rest.combine(message, |belief, message| belief / message);
-    rest.normalise();
-    rest
+    /// About when a word of an utterance starts.
+    fn onset(&self, index: usize, word: usize) -> f64 {
+        let (node, state) = (&self.nodes[index], &self.states[index]);
+        let usual = |words: &[Spelling]| words.iter().map(|word| word.frames).sum::<f64>();
+        let share = usual(&node.words[..word]) / usual(node.words);
+        let evenly = state.mean_start + share * (state.mean_end - state.mean_start);
+        evenly.clamp(node.bands[word].start as f64, node.bands[word].end as f64)
+    }
 }
