@@ -1,1 +1,193 @@
-//! The full table, for any costs.
+//! The table itself: any costs, transposition, and every backpointer.
+//!
+//! [`fill`] keeps every cell, in O(nm) time and memory. [`align`] finds the same path within a
+//! band that widens until it proves the path cheapest: O(nd) time and bytes, where d is the
+//! distance counted in cheapest gaps. For plain costs, [`crate::align`] is much faster.
+//!
+//! ```
+//! use dp_align::table::{self, Transposition, Uniform};
+//!
+//! let table = table::fill(b"teh", b"the", &Uniform::UNIT, Transposition::Adjacent)?;
+//! assert_eq!(table.cost(2, 2), Some(1.0));
+//! assert_eq!(table.script().cost, 1.0);
+//! assert_eq!(table.script().letters(), "_tt");
+//! # Ok::<(), table::Error>(())
+//! ```
+
+mod recurrence;
+mod weights;
+
+use std::hash::Hash;
+
+use crate::{Alignment, Op};
+use recurrence::{Problem, Row};
+pub use weights::{Uniform, Weights};
+
+/// No table may take more memory than this.
+pub const MOST_BYTES: u64 = 1 << 30;
+
+/// Whether two symbols may change places in one edit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Transposition {
+    /// They may not: Levenshtein distance.
+    #[default]
+    None,
+    /// Neighbours may, if neither is edited again: optimal string alignment.
+    Adjacent,
+    /// Symbols between them may also be deleted or inserted: Lowrance and Wagner's recurrence for
+    /// Damerau distance. It is the cheapest of all edit sequences when costs are [`Uniform`] and
+    /// two transpositions cost at least a deletion and an insertion.
+    Damerau,
+}
+
+/// One column of a [`Script`], or one backpointer. A tie goes to the earliest listed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edit {
+    /// Equal symbols.
+    Match,
+    /// Either of two columns whose symbols change places.
+    Transpose,
+    /// A source symbol replaced.
+    Substitute,
+    /// A source symbol with no partner.
+    Delete,
+    /// A target symbol with no partner.
+    Insert,
+}
+
+impl Edit {
+    const ALL: [Self; 5] =
+        [Self::Match, Self::Transpose, Self::Substitute, Self::Delete, Self::Insert];
+
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    /// `_`, `t`, `s`, `d` or `i`.
+    pub fn letter(self) -> char {
+        ['_', 't', 's', 'd', 'i'][self as usize]
+    }
+}
+
+/// A cheapest way to turn the source into the target.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Script {
+    /// What the edits cost in all.
+    pub cost: f64,
+    /// Every column, from first to last.
+    pub edits: Vec<Edit>,
+}
+
+impl Script {
+    /// The [`Edit::letter`] of each column.
+    pub fn letters(&self) -> String {
+        self.edits.iter().map(|edit| edit.letter()).collect()
+    }
+}
+
+impl From<Alignment> for Script {
+    fn from(alignment: Alignment) -> Self {
+        let edit = |op| match op {
+            Op::Match => Edit::Match,
+            Op::Substitute => Edit::Substitute,
+            Op::Delete => Edit::Delete,
+            Op::Insert => Edit::Insert,
+        };
+        Self { cost: alignment.cost as f64, edits: alignment.ops.into_iter().map(edit).collect() }
+    }
+}
+
+/// Why there is no table.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// It would pass [`MOST_BYTES`].
+    #[error(
+        "a table of {rows} × {columns} cells is too large to hold: it would take {} MiB, and the limit is {} MiB",
+        bytes.div_ceil(1 << 20),
+        MOST_BYTES >> 20
+    )]
+    TooLarge {
+        /// One more than the source's length.
+        rows: usize,
+        /// One more than the target's length.
+        columns: usize,
+        /// The memory that it would take.
+        bytes: u64,
+    },
+    /// The [`Weights`] added up to something negative, infinite or not a number.
+    #[error("costs must be finite and not negative")]
+    InvalidCost,
+}
+
+/// Cell `(i, j)` is the cost of turning the first `i` source symbols into the first `j` of the
+/// target.
+#[derive(Debug, Clone)]
+pub struct Table {
+    costs: Vec<Vec<f64>>,
+    pointers: Vec<Row<u8>>,
+    script: Script,
+}
+
+impl Table {
+    /// The cell's cost, if it is in the table.
+    pub fn cost(&self, i: usize, j: usize) -> Option<f64> {
+        self.costs.get(i)?.get(j).copied()
+    }
+
+    /// The costs, row by row.
+    pub fn rows(&self) -> &[Vec<f64>] {
+        &self.costs
+    }
+
+    /// Each edit that ends some cheapest path to the cell.
+    pub fn backpointers(&self, i: usize, j: usize) -> impl Iterator<Item = Edit> + use<> {
+        edits_in(self.pointers.get(i).and_then(|row| row.get(j)).unwrap_or(0))
+    }
+
+    /// The path of first backpointers from the last cell.
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+}
+
+fn edits_in(bits: u8) -> impl Iterator<Item = Edit> {
+    Edit::ALL.into_iter().filter(move |edit| bits & edit.bit() != 0)
+}
+
+/// Every cell, with its backpointers.
+pub fn fill<T: Eq + Hash>(
+    source: &[T],
+    target: &[T],
+    weights: &(impl Weights<T> + ?Sized),
+    transposition: Transposition,
+) -> Result<Table, Error> {
+    let problem = Problem::new(source, target, weights, transposition);
+    let whole = source.len().min(target.len());
+    problem.check_size(whole, 1 + size_of::<f64>())?;
+    let mut costs = Vec::new();
+    let (cost, pointers) = problem.fill_band(whole, |row| costs.push(row.to_vec()));
+    Ok(Table { costs, script: problem.trace(cost, &pointers)?, pointers })
+}
+
+/// The [`Table::script`] of [`fill`], without the cells that no cheapest path can reach.
+pub fn align<T: Eq + Hash>(
+    source: &[T],
+    target: &[T],
+    weights: &(impl Weights<T> + ?Sized),
+    transposition: Transposition,
+) -> Result<Script, Error> {
+    let problem = Problem::new(source, target, weights, transposition);
+    let mut margin = 8;
+    loop {
+        problem.check_size(margin, 1)?;
+        let (cost, pointers) = problem.fill_band(margin, |_| {});
+        let enough = problem.margin_for(cost);
+        if enough <= margin {
+            return problem.trace(cost, &pointers);
+        }
+        // `enough` is sure to do, but a band that missed the path may overstate it by far.
+        let fits = |margin: &usize| problem.check_size(*margin, 1).is_ok();
+        let bold = Some(enough).filter(|&enough| enough <= 16 * margin).filter(fits);
+        margin = bold.unwrap_or(enough.min(4 * margin));
+    }
+}
