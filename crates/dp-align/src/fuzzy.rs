@@ -90,8 +90,8 @@ impl Sketch {
             + self.rest.min(other.rest);
         let jaro = (shared as i32 as f32 * (self.share + other.share) + 1.0) * (1.0 / 3.0);
         let differing = self.prefix ^ other.prefix;
-        let agreed = [24, 16, 8, 0].map(|shift| i32::from(differing >> shift == 0));
-        jaro + 0.1 * (agreed[0] + agreed[1] + agreed[2] + agreed[3]) as f32 * (1.0 - jaro)
+        let agreed = differing.leading_zeros() / 8;
+        jaro + 0.1 * agreed as i32 as f32 * (1.0 - jaro)
     }
 }
 
@@ -125,7 +125,7 @@ impl Batch {
 #[inline(always)]
 fn sift(batches: &[Batch], sketch: Sketch, least: f32, hopeful: &mut Vec<usize>) {
     for (index, batch) in batches.iter().enumerate() {
-        let mut passed = 0_u32;
+        let mut bounds = [0.0; BATCH];
         for k in 0..BATCH {
             let other = Sketch {
                 once: batch.once[k],
@@ -134,7 +134,11 @@ fn sift(batches: &[Batch], sketch: Sketch, least: f32, hopeful: &mut Vec<usize>)
                 prefix: batch.prefix[k],
                 share: batch.share[k],
             };
-            passed |= u32::from(sketch.bound(other) >= least) << k;
+            bounds[k] = sketch.bound(other);
+        }
+        let mut passed = 0_u32;
+        for k in 0..BATCH {
+            passed |= u32::from(bounds[k] >= least) << k;
         }
         while passed != 0 {
             hopeful.push(index * BATCH + passed.trailing_zeros() as usize);

@@ -19,8 +19,6 @@ pub(crate) trait Lanes: Copy {
     const LEN: usize;
 
     fn splat(self, word: u64) -> Self::Bits;
-    /// Lane `k` holds `word(k)`.
-    fn gather(self, word: impl FnMut(usize) -> u64) -> Self::Bits;
     /// Reads the start of `words`.
     fn load(self, words: &[u64]) -> Self::Bits;
     /// Overwrites the start of `words`.
@@ -30,6 +28,8 @@ pub(crate) trait Lanes: Copy {
     fn add(a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Wrapping subtraction, lane by lane.
     fn sub(a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// `set` in the lanes whose number has this bit, and `clear` in the others.
+    fn blend(self, bit: usize, clear: Self::Bits, set: Self::Bits) -> Self::Bits;
     /// Each lane takes the word of the lane before it, and the first takes the last of `before`.
     fn hand_on(before: Self::Bits, bits: Self::Bits) -> Self::Bits;
 }
@@ -44,10 +44,6 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn splat(self, word: u64) -> u64 {
         word
-    }
-    #[inline(always)]
-    fn gather(self, mut word: impl FnMut(usize) -> u64) -> u64 {
-        word(0)
     }
     #[inline(always)]
     fn load(self, words: &[u64]) -> u64 {
@@ -70,6 +66,10 @@ impl Lanes for Scalar {
         a.wrapping_sub(b)
     }
     #[inline(always)]
+    fn blend(self, _: usize, clear: u64, _: u64) -> u64 {
+        clear
+    }
+    #[inline(always)]
     fn hand_on(before: u64, _: u64) -> u64 {
         before
     }
@@ -85,10 +85,6 @@ impl<S: Simd> Lanes for Vectors<S> {
     #[inline(always)]
     fn splat(self, word: u64) -> S::u64s {
         S::u64s::splat(self.0, word)
-    }
-    #[inline(always)]
-    fn gather(self, word: impl FnMut(usize) -> u64) -> S::u64s {
-        S::u64s::from_fn(self.0, word)
     }
     #[inline(always)]
     fn load(self, words: &[u64]) -> S::u64s {
@@ -109,6 +105,11 @@ impl<S: Simd> Lanes for Vectors<S> {
     #[inline(always)]
     fn sub(a: S::u64s, b: S::u64s) -> S::u64s {
         a - b
+    }
+    #[inline(always)]
+    fn blend(self, bit: usize, clear: S::u64s, set: S::u64s) -> S::u64s {
+        let numbers = self.load(&[0, 1, 2, 3, 4, 5, 6, 7]);
+        (numbers & bit as u64).simd_eq(self.splat(0)).select(clear, set)
     }
     #[inline(always)]
     fn hand_on(before: S::u64s, bits: S::u64s) -> S::u64s {

@@ -56,11 +56,10 @@ impl Recurrence for Levenshtein {
         // A cell equals its upper left neighbour through a match, or through a fall to its left
         // or above it. The addition carries such falls down each run of rising cells.
         let level_by_left = equal | left.minus;
-        let seeds = equal | minus_in;
-        let level_by_above = (L::add(seeds & left.plus, left.plus) ^ left.plus) | seeds;
+        let sum = L::add(L::add(equal & left.plus, left.plus), minus_in);
         let horizontal = Deltas {
-            plus: left.minus | !(level_by_above | left.plus),
-            minus: left.plus & level_by_above,
+            plus: left.minus | !(sum | equal | left.plus),
+            minus: left.plus & (equal | !sum),
         };
         let plus = (horizontal.plus << 1) | plus_in;
         let minus = (horizontal.minus << 1) | minus_in;

@@ -7,7 +7,7 @@ use super::border::Border;
 use super::lanes::{AlignedWords, len_of, with_lanes};
 use super::record::{Cell, LOOK_BACK, Record, Trail};
 use super::recurrence::{Indel, Levenshtein};
-use super::sweep::{Keep, MAX_VECTORS, Sweep, Wave};
+use super::sweep::{Keep, Sweep, Wave};
 use super::{Problem, Scratch, lane_rows};
 use crate::{Costs, Kernel};
 
@@ -31,7 +31,8 @@ pub(super) struct Stripes<'a> {
     buffers: &'a mut Buffers,
     record: &'a mut AlignedWords,
     kernel: Kernel,
-    vectors: usize,
+    /// Whether a stripe is two vectors high.
+    pair: bool,
     lanes: usize,
     /// How many rows a stripe has.
     pub height: usize,
@@ -41,15 +42,15 @@ impl<'a> Stripes<'a> {
     pub fn new(problem: &'a Problem, scratch: &'a mut Scratch) -> Self {
         let (kernel, lane_rows) = (Kernel::current(), lane_rows(problem.costs));
         let vector = with_lanes!(kernel, lanes => len_of(lanes));
-        let vectors = problem.source.len().div_ceil(vector * lane_rows).min(MAX_VECTORS);
-        let lanes = vectors * vector;
+        let pair = problem.source.len() > vector * lane_rows;
+        let lanes = if pair { 2 * vector } else { vector };
 
         let Scratch { buffers, record, .. } = scratch;
         super::cover(&mut buffers.starts, problem.alphabet);
         let height = lanes * lane_rows;
         let distinct = if problem.partners.is_some() { problem.alphabet } else { height };
         buffers.masks.make_room((distinct + 1) * lanes);
-        Self { problem, buffers, record, kernel, vectors, lanes, height }
+        Self { problem, buffers, record, kernel, pair, lanes, height }
     }
 
     /// These columns of the row one stripe below `top`.
@@ -140,11 +141,11 @@ impl<'a> Stripes<'a> {
     fn sweep(&self, top: &Border, left: usize, steps: Range<usize>, wave: &mut Wave, keep: Keep) {
         let (masks, columns) = (&self.buffers.masks[..], &self.buffers.columns[..]);
         let sweep = Sweep { masks, columns, top, left, steps };
-        with_lanes!(self.kernel, lanes => match (self.problem.costs, self.vectors) {
-            (Costs::Unit, 1) => sweep.run::<Levenshtein, _, 1>(lanes, wave, keep),
-            (Costs::Unit, _) => sweep.run::<Levenshtein, _, MAX_VECTORS>(lanes, wave, keep),
-            (_, 1) => sweep.run::<Indel, _, 1>(lanes, wave, keep),
-            (_, _) => sweep.run::<Indel, _, MAX_VECTORS>(lanes, wave, keep),
+        with_lanes!(self.kernel, lanes => match (self.problem.costs, self.pair) {
+            (Costs::Unit, false) => sweep.run::<Levenshtein, _, false>(lanes, wave, keep),
+            (Costs::Unit, true) => sweep.run::<Levenshtein, _, true>(lanes, wave, keep),
+            (_, false) => sweep.run::<Indel, _, false>(lanes, wave, keep),
+            (_, true) => sweep.run::<Indel, _, true>(lanes, wave, keep),
         });
     }
 }

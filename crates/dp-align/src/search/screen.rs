@@ -7,14 +7,12 @@ use std::ops::Range;
 
 use crate::Kernel;
 use crate::bits::lanes::{Lanes, MAX_LEN, with_lanes};
-use crate::bits::recurrence::{Deltas, Levenshtein, Recurrence};
+use crate::bits::recurrence::{Column, Deltas, Levenshtein, Recurrence};
 
 /// Symbols pass or fail this many at a time.
 const BLOCK: usize = 64;
 /// Blocks that a lane reads before its stretch: no occurrence of 64 symbols is longer.
 const RUN_UP: usize = 2;
-/// Independent vectors, which hide each other's latency.
-const VECTORS: usize = 2;
 const CLASSES: usize = 1 << 11;
 
 /// Stretches of the text that hold the last symbol of every occurrence.
@@ -53,42 +51,56 @@ impl Screen {
     /// Clears `passed` for blocks in which nothing ends. The first and last few are left alone.
     #[inline(always)]
     fn run<L: Lanes>(&self, lanes: L, blocks: &[[u32; BLOCK]], passed: &mut [bool]) {
-        let stretch = blocks.len().saturating_sub(RUN_UP) / (VECTORS * L::LEN);
+        // Two independent vectors hide each other's latency.
+        let lane_count = 2 * L::LEN;
+        let stretch = blocks.len().saturating_sub(RUN_UP) / lane_count;
         if stretch == 0 {
             return;
         }
-        let zero = lanes.splat(0);
-        let flat = Deltas { plus: zero, minus: zero };
-        let mut columns = [Deltas { plus: lanes.splat(self.rows), minus: zero }; VECTORS];
-        let mut excesses = [lanes.splat(self.excess); VECTORS];
-        let mut equal = [[0; VECTORS * MAX_LEN]; BLOCK];
+        let column = Deltas { plus: lanes.splat(self.rows), minus: lanes.splat(0) };
+        let mut first = Reader { lanes, column, excess: lanes.splat(self.excess) };
+        let mut second = first;
+        let mut equal = [[0; 2 * MAX_LEN]; BLOCK];
         for block in 0..RUN_UP + stretch {
-            for lane in 0..VECTORS * L::LEN {
-                for (words, &symbol) in equal.iter_mut().zip(&blocks[lane * stretch + block]) {
-                    words[lane] = self.masks[symbol as usize % CLASSES];
+            for lane in 0..lane_count {
+                let symbols = &blocks[lane * stretch + block];
+                for (at, words) in equal.iter_mut().enumerate() {
+                    words[lane] = self.masks[symbols[at] as usize % CLASSES];
                 }
             }
-            let mut signs = [zero; VECTORS];
+            let mut signs = (lanes.splat(0), lanes.splat(0));
             for words in &equal {
-                for vector in 0..VECTORS {
-                    let equal = lanes.load(&words[vector * L::LEN..]);
-                    let column = Levenshtein::step::<L>(equal, columns[vector], flat);
-                    let change =
-                        L::sub(column.horizontal.plus >> 63, column.horizontal.minus >> 63);
-                    columns[vector] = column.vertical;
-                    excesses[vector] = L::add(excesses[vector], change);
-                    signs[vector] = signs[vector] | excesses[vector];
-                }
+                signs = (signs.0 | first.step(words), signs.1 | second.step(&words[L::LEN..]));
             }
             if block >= RUN_UP {
-                let mut words = [0; VECTORS * MAX_LEN];
-                for vector in 0..VECTORS {
-                    L::store(signs[vector], &mut words[vector * L::LEN..]);
-                }
-                for lane in 0..VECTORS * L::LEN {
+                let mut words = [0; 2 * MAX_LEN];
+                L::store(signs.0, &mut words);
+                L::store(signs.1, &mut words[L::LEN..]);
+                for lane in 0..lane_count {
                     passed[lane * stretch + block] = words[lane].cast_signed() < 0;
                 }
             }
         }
+    }
+}
+
+/// One vector of lanes, each part of the way through its stretch.
+#[derive(Clone, Copy)]
+struct Reader<L: Lanes> {
+    lanes: L,
+    column: Deltas<L::Bits>,
+    excess: L::Bits,
+}
+
+impl<L: Lanes> Reader<L> {
+    /// Reads a symbol in each lane, by its mask, and returns the new excess.
+    #[inline(always)]
+    fn step(&mut self, equal: &[u64]) -> L::Bits {
+        let flat = Deltas { plus: self.lanes.splat(0), minus: self.lanes.splat(0) };
+        let Column { vertical, horizontal } =
+            Levenshtein::step::<L>(self.lanes.load(equal), self.column, flat);
+        self.column = vertical;
+        self.excess = L::add(self.excess, L::sub(horizontal.plus >> 63, horizontal.minus >> 63));
+        self.excess
     }
 }
