@@ -181,7 +181,7 @@ fn decode_file(path: &Path) -> Result<String, Error> {
     decode(bytes).map_err(|fault| fault.in_file(path))
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, Malformed> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Malformed> {
     // Valid UTF-8 keeps its buffer.
     let (text, damaged) =
         String::from_utf8(bytes).map(|text| (text, false)).unwrap_or_else(|other| {
@@ -196,7 +196,7 @@ fn decode(bytes: Vec<u8>) -> Result<String, Malformed> {
 }
 
 /// Without byte order marks, which `cat` leaves in mid-file, and with no line ended by a lone CR.
-fn tidied(mut text: String) -> String {
+pub(crate) fn tidied(mut text: String) -> String {
     let bytes = text.as_bytes();
     if memchr::memchr_iter(b'\r', bytes).any(|at| bytes.get(at + 1) != Some(&b'\n')) {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");

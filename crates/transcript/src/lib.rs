@@ -23,6 +23,7 @@ mod model;
 pub mod nist;
 mod phrases;
 mod plain;
+mod stream;
 mod subtitles;
 mod table;
 mod tiers;
@@ -34,3 +35,4 @@ pub use document::{
 pub use error::{Error, Malformed, Unwritable};
 pub use format::Format;
 pub use model::{Content, Status, Transcript, Utterance, Word};
+pub use stream::{Opened, Pieces, open};
