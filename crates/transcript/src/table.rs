@@ -200,7 +200,12 @@ impl Header {
                 return Err(fault("a quotation mark opens a cell and is not closed".to_owned()));
             }
             if record.iter().any(|cell| !cell.trim().is_empty()) {
-                rows.push(self.row(&record, side).map_err(fault)?);
+                let row = self.row(&record, side).map_err(fault)?;
+                // A spreadsheet's line of sums is no utterance.
+                let is_total = record[0].trim().eq_ignore_ascii_case("total")
+                    && self.get(Column::Text).is_some_and(|place| place.index > 0)
+                    && row.utterance.text().is_empty();
+                rows.extend((!is_total).then_some(row));
             }
         }
     }

@@ -48,7 +48,7 @@ pub struct Diagnostic {
 /// The tokens are not for these utterances.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "expected tokens for {utterances} utterances, or for the {spoken} that have words, and found {sentences}"
+    "expected tokens for {utterances} utterances ({spoken} with words), and found {sentences}"
 )]
 pub struct CountMismatch {
     /// The lines or sentences of tokens, blank ones aside.

@@ -48,7 +48,8 @@ pub(crate) fn parse(text: &str, side: Side) -> Result<Transcript, Malformed> {
     }
     let mut transcript = Transcript { language, ..from_rows(rows) };
     transcript.utterances.iter_mut().for_each(trim);
-    if says_millis || is_in_millis(&transcript) {
+    let has_words = |utterance: &Utterance| matches!(utterance.content, Content::Words(_));
+    if says_millis || (transcript.utterances.iter().all(has_words) && is_in_millis(&transcript)) {
         millis_to_seconds(&mut transcript);
     }
     Ok(transcript)

@@ -58,7 +58,7 @@ impl Line<'_> {
         let first = self.text.split([' ', '\t', '-']).next().unwrap_or_default();
         let is_clock = first.starts_with(|c: char| c.is_ascii_digit()) && first.contains(':');
         let is_precise = first.rsplit_once([',', '.']).is_some_and(|(_, ms)| ms.len() == 3);
-        is_clock && (is_precise || self.text.contains("-->"))
+        is_clock && (is_precise || (first.matches(':').count() == 2 && self.text.contains("-->")))
     }
 }
 

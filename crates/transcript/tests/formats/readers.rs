@@ -41,7 +41,7 @@ pub const SAMPLES: &[(Format, &str, &str)] = &[
     ),
     (
         Format::Csv,
-        "Transcript\n\nID;Speaker;Start (s);End (s);Text\nu1;Ann;0,5;1,25;\"red; \"\"kite\"\"\"\n;;;;\n",
+        "Transcript\n\nID;Speaker;Start (s);End (s);Text\nu1;Ann;0,5;1,25;\"red; \"\"kite\"\"\"\n;;;;\nTotal;;0,5;1,25;\n",
         "u1/Ann 0.5-1.25: red; \"kite\"",
     ),
     (Format::Csv, "word,start_ms,end_ms\nRed,500,750\nkite.,750,1250\n", RED_KITE),
