@@ -47,9 +47,7 @@ pub struct Diagnostic {
 
 /// The tokens are not for these utterances.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "expected tokens for {utterances} utterances ({spoken} with words), and found {sentences}"
-)]
+#[error("expected tokens for {utterances} utterances ({spoken} with words), and found {sentences}")]
 pub struct CountMismatch {
     /// The lines or sentences of tokens, blank ones aside.
     pub sentences: usize,
