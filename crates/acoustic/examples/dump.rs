@@ -3,6 +3,10 @@
 //! ```text
 //! dump samples AUDIO
 //! dump emissions|input-layer AUDIO MODEL int8|f32
+//! dump whisper-mel AUDIO MODEL
+//! dump whisper-tokens MODEL TEXT
+//! dump whisper-forced AUDIO MODEL int8|f32 TEXT     log-probabilities, then attention scores
+//! dump whisper-text AUDIO MODEL int8|f32            as lines of text
 //! ```
 
 use std::error::Error;
@@ -10,7 +14,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use acoustic::{Audio, Precision, Wav2Vec2};
+use acoustic::{Audio, Precision, Wav2Vec2, Whisper};
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -36,6 +40,32 @@ fn dump(arguments: &[&str]) -> Result<(), Box<dyn Error>> {
             for window in model.emissions(Audio::open(audio)?) {
                 let window = window?;
                 write(if what == "emissions" { &window.log_probs } else { &window.input_layer })?;
+            }
+        }
+        ["whisper-mel", audio, model] => {
+            write(&Whisper::load(model)?.log_mel(&Audio::open(audio)?.read_all()?))?;
+        }
+        ["whisper-tokens", model, text] => {
+            let tokens = Whisper::load(model)?.tokenizer().encode(text);
+            write(&tokens.iter().map(|&token| token as f32).collect::<Vec<_>>())?;
+        }
+        ["whisper-forced", audio, model, arithmetic, text] => {
+            let model = Whisper::load_as(model, precision(arithmetic))?;
+            eprintln!("loaded after {:.3?}", start.elapsed());
+            let encoded = model.encode(&Audio::open(audio)?.read_all()?)?;
+            let tokens = model.tokenizer().encode(text);
+            let forced =
+                model.force(&encoded, model.language("en")?, &tokens, model.alignment_heads())?;
+            write(&forced.log_probs)?;
+            write(&forced.scores)?;
+        }
+        ["whisper-text", audio, model, arithmetic] => {
+            let model = Whisper::load_as(model, precision(arithmetic))?;
+            eprintln!("loaded after {:.3?}", start.elapsed());
+            for passage in model.transcribe(Audio::open(audio)?, None) {
+                let passage = passage?;
+                let text = model.tokenizer().decode(&passage.tokens);
+                println!("{}\t{}\t{text}", passage.first_sample, model.code(passage.language));
             }
         }
         _ => return Err("see the top of examples/dump.rs for the arguments".into()),

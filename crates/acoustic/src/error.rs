@@ -45,6 +45,10 @@ pub enum Error {
     CorruptModel { path: PathBuf, cause: String },
     #[error("cannot run the model `{model}`: {cause}")]
     UnsupportedModel { model: String, cause: String },
+    #[error("the model does not know the language `{code}`; it knows {}", known.join(", "))]
+    Language { code: String, known: Vec<String> },
+    #[error("Whisper cannot take this at once: {0}")]
+    Request(String),
 }
 
 impl Error {

@@ -35,12 +35,14 @@ mod mel;
 mod nn;
 mod store;
 mod wav2vec2;
+pub mod whisper;
 
 pub use audio::Audio;
 pub use error::Error;
 pub use mel::{Mel, MelOptions};
 pub use nn::Precision;
 pub use wav2vec2::{Wav2Vec2, Window};
+pub use whisper::Whisper;
 
 /// Samples per second of everything that this crate yields and its models take.
 pub const SAMPLE_RATE: usize = 16_000;

@@ -113,3 +113,8 @@ impl<I: Iterator<Item = Result<Vec<f32>>>> Backlog<I> {
         Ok(true)
     }
 }
+
+/// Whether no sample reaches half of the smallest step of 16-bit audio.
+pub(crate) fn is_silent(samples: &[f32]) -> bool {
+    samples.iter().all(|sample| sample.abs() < 1.0 / 65_536.0)
+}

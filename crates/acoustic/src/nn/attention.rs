@@ -1,10 +1,11 @@
 //! Scaled dot-product attention.
 
 use rayon::prelude::*;
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_gemm::{GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 
+use super::linear::FLOAT_GEMM;
 use super::{Buffer, Rows};
 
 /// The keys and values that queries attend to, packed once for all of them.
@@ -23,12 +24,11 @@ impl Memory {
     pub fn new(keys: Rows, values: Rows, heads: usize) -> Self {
         let head_width = keys.width / heads;
         let pack = |head: usize| {
-            let gemm = GemmExecutor::<f32>::new();
             let columns = head * head_width..(head + 1) * head_width;
-            Head {
+            FLOAT_GEMM.with(|gemm| Head {
                 keys: gemm.prepack_b(keys.columns(columns.clone()).matrix().transposed()),
                 values: gemm.prepack_b(values.columns(columns).matrix()),
-            }
+            })
         };
         Self { heads: (0..heads).into_par_iter().map(pack).collect(), len: keys.len(), head_width }
     }
@@ -59,5 +59,5 @@ impl Memory {
 fn multiply(a: Rows, b: &PackedBMatrix<f32>, alpha: f32, out: &mut [f32]) {
     let (a, b) = (GemmInputA::Unpacked(a.matrix()), GemmInputB::Packed(b));
     let options = GemmOptions { alpha, ..Default::default() };
-    GemmExecutor::new().gemm(out, a, b, options).expect("shapes checked at load");
+    FLOAT_GEMM.with(|gemm| gemm.gemm(out, a, b, options)).expect("shapes checked at load");
 }

@@ -1,6 +1,7 @@
 //! Activations, sums and normalisation.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, LogSoftmax, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
@@ -21,6 +22,20 @@ pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {
             *sum += term;
         }
     });
+}
+
+/// The least and the greatest of zero and the values.
+pub(super) fn range_with_zero(values: &[f32]) -> (f32, f32) {
+    let (vectors, rest) = values.as_chunks::<16>();
+    let range = dispatch!(Level::new(), simd => {
+        let (mut low, mut high) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
+        for vector in vectors {
+            let vector = f32x16::from_slice(simd, vector);
+            (low, high) = (low.min(vector), high.max(vector));
+        }
+        (low.reduce_min(), high.reduce_max())
+    });
+    rest.iter().fold(range, |(low, high), &value| (low.min(value), high.max(value)))
 }
 
 pub(crate) struct LayerNorm {

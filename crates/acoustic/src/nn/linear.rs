@@ -4,15 +4,18 @@ use fearless_simd::{Level, dispatch};
 use rten_gemm::{
     BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams,
 };
-use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::MinMax;
 
+use super::elementwise::range_with_zero;
 use super::{Buffer, Rows};
 use crate::Result;
 use crate::store::Weights;
 
-type Int8Gemm = GemmExecutor<u8, i8, i32>;
+thread_local! {
+    // Choosing a kernel asks the processor what it is, which is slow in a virtual machine.
+    pub(super) static FLOAT_GEMM: GemmExecutor = GemmExecutor::new();
+    static INT8_GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+}
 
 /// Adding this to a small float leaves its nearest integer in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -86,7 +89,9 @@ impl Linear {
                 let bias = Some(BiasVector::Row(&self.bias[..]));
                 let options = GemmOptions { bias, ..Default::default() };
                 let (a, b) = (GemmInputA::Unpacked(rows.matrix()), GemmInputB::Packed(matrix));
-                GemmExecutor::new().gemm(out, a, b, options).expect("shapes checked at load");
+                FLOAT_GEMM
+                    .with(|gemm| gemm.gemm(out, a, b, options))
+                    .expect("shapes checked at load");
             }
             Packed::Int8 { levels, steps } => self.apply_int8(levels, steps, rows, out),
         }
@@ -99,11 +104,15 @@ impl Linear {
         let (row_steps, zeros): (Vec<f32>, Vec<u8>) =
             rows.iter().zip(quantised.chunks_exact_mut(self.inputs)).map(quantise_row).unzip();
 
-        let a = GemmInputA::Unpacked(Matrix::from_data([rows.len(), self.inputs], &*quantised));
-        let a_quant = Some(QuantParams { zero_point: &zeros[..] });
-        let options = GemmOptions { a_quant, ..Default::default() };
-        Int8Gemm::new()
-            .gemm(bytemuck::cast_slice_mut(out), a, GemmInputB::Packed(levels), options)
+        let quantised = Matrix::from_data([rows.len(), self.inputs], &*quantised);
+        INT8_GEMM
+            .with(|gemm| {
+                // Left to the product, packing would be repeated for each block of outputs.
+                let packed =
+                    gemm.prepack_a_quantized(quantised, QuantParams { zero_point: &zeros })?;
+                let (a, b) = (GemmInputA::Packed(&packed), GemmInputB::Packed(levels));
+                gemm.gemm(bytemuck::cast_slice_mut(out), a, b, GemmOptions::default())
+            })
             .expect("shapes checked at load");
 
         dispatch!(Level::new(), _simd => {
@@ -118,8 +127,7 @@ impl Linear {
 
 /// Spreads the row's range over 0 to 255. Returns the size of a step and the level of zero.
 fn quantise_row((row, levels): (&[f32], &mut [u8])) -> (f32, u8) {
-    let (low, high) = MinMax::new(row).dispatch();
-    let (low, high) = (low.min(0.0), high.max(0.0));
+    let (low, high) = range_with_zero(row);
     // One level is spare, since zero and the values are rounded separately.
     let step = ((high - low) / 254.0).max(1e-20);
     let zero = (-low / step).ceil();
@@ -154,9 +162,9 @@ impl Builder {
             return self.floats.extend_from_slice(rows);
         }
         // Without VNNI, x86 adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
-        let top = if Int8Gemm::new().may_saturate() { 64.0 } else { 127.0 };
+        let top = if INT8_GEMM.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 };
         for row in rows.chunks_exact(self.inputs) {
-            let (low, high) = MinMax::new(row).dispatch();
+            let (low, high) = range_with_zero(row);
             let step = (high.max(-low) / top).max(1e-20);
             let start = self.levels.len();
             self.levels.resize(start + self.inputs, 0);
@@ -170,11 +178,11 @@ impl Builder {
         let matrix = match self.precision {
             Precision::Float32 => {
                 let floats = Matrix::from_data(shape, &self.floats[..]);
-                Packed::Float(GemmExecutor::<f32>::new().prepack_b(floats.transposed()))
+                Packed::Float(FLOAT_GEMM.with(|gemm| gemm.prepack_b(floats.transposed())))
             }
             Precision::Int8 => {
                 let levels = Matrix::from_data(shape, bytemuck::cast_slice::<_, i8>(&self.levels));
-                let levels = Int8Gemm::new().prepack_b(levels.transposed());
+                let levels = INT8_GEMM.with(|gemm| gemm.prepack_b(levels.transposed()));
                 Packed::Int8 { levels, steps: self.steps }
             }
         };

@@ -5,6 +5,7 @@
 
 mod attention;
 mod buffer;
+mod cache;
 mod convolution;
 mod elementwise;
 mod linear;
@@ -14,12 +15,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+pub(crate) use attention::Memory;
 pub(crate) use buffer::Buffer;
+pub(crate) use cache::Cache;
 pub(crate) use convolution::Convolution;
 pub(crate) use elementwise::{LayerNorm, add, gelu, log_softmax};
 pub(crate) use linear::Linear;
 pub use linear::Precision;
-pub(crate) use transformer::{Encoder, LayerNames, Shape};
+pub(crate) use transformer::{Encoder, Layer, LayerNames, Shape};
 
 const BLOCK_ROWS: usize = 128;
 
@@ -53,6 +56,12 @@ impl<'a> Rows<'a> {
 
     pub fn columns(self, columns: Range<usize>) -> Self {
         Self { data: &self.data[columns.start..], width: columns.len(), ..self }
+    }
+
+    /// The columns in `N` equal parts.
+    pub fn split<const N: usize>(self) -> [Self; N] {
+        let width = self.width / N;
+        std::array::from_fn(|part| self.columns(part * width..(part + 1) * width))
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'a [f32]> {

@@ -59,6 +59,16 @@ impl Layer {
         self.query_key_value.apply_into(input, out);
     }
 
+    /// [`Layer::project`] for any number of rows.
+    pub fn project_blocks(&self, state: &[f32]) -> Buffer {
+        let width = self.shape.width;
+        let mut projected = Buffer::new(3 * state.len());
+        for_each_block(&mut projected, 3 * width, |rows, out| {
+            self.project(&state[rows.start * width..rows.end * width], out);
+        });
+        projected
+    }
+
     pub fn add_attended(&self, state: &mut [f32], attended: &[f32]) {
         add(state, &self.attention_out.apply(Rows::dense(attended, self.shape.width)));
         if !self.shape.norm_first {
@@ -92,13 +102,9 @@ impl Encoder {
 
     pub fn apply(&self, state: &mut [f32]) {
         let Shape { width, heads, .. } = self.shape;
-        let mut projected = Buffer::new(3 * state.len());
         for layer in &self.layers {
-            for_each_block(&mut projected, 3 * width, |rows, out| {
-                layer.project(&state[rows.start * width..rows.end * width], out);
-            });
-            let [queries, keys, values] = [0, 1, 2]
-                .map(|at| Rows::dense(&projected, 3 * width).columns(at * width..(at + 1) * width));
+            let projected = layer.project_blocks(state);
+            let [queries, keys, values] = Rows::dense(&projected, 3 * width).split();
             let memory = Memory::new(keys, values, heads);
             for_each_block(state, width, |rows, state| {
                 layer.add_attended(state, &memory.attend(queries.slice(rows), |_, _| {}));

@@ -29,20 +29,25 @@ impl Repository {
         Ok(Self { name: name.into(), folder })
     }
 
+    fn commit(&self) -> Option<String> {
+        let commit = std::fs::read_to_string(self.folder.join("refs/main")).ok()?;
+        is_plain(commit.trim()).then(|| commit.trim().into())
+    }
+
+    pub fn cached(&self, file: &str) -> Option<PathBuf> {
+        Some(self.snapshot(&self.commit()?, file)).filter(|path| path.is_file())
+    }
+
     /// The file's place in the cache. Only a missing file causes a request.
     pub fn fetch(&self, file: &str) -> Result<PathBuf> {
-        let commit = std::fs::read_to_string(self.folder.join("refs/main")).ok();
-        let commit = commit.as_deref().map(str::trim).filter(|commit| is_plain(commit));
-        if let Some(path) = commit.map(|commit| self.snapshot(commit, file))
-            && path.is_file()
-        {
+        if let Some(path) = self.cached(file) {
             return Ok(path);
         }
         let offline = variable("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
         if ["1", "on", "yes", "true"].contains(&offline.as_str()) {
             return Err(Error::Offline { model: self.name.clone(), cache: self.folder.clone() });
         }
-        self.download(file, commit)
+        self.download(file, self.commit().as_deref())
     }
 
     fn snapshot(&self, commit: &str, file: &str) -> PathBuf {

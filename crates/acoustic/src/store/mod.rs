@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 use hub::Repository;
-pub(crate) use weights::Weights;
+pub(crate) use weights::{Table, Weights};
 
 /// A model's files: a folder, or a Hugging Face repository through its local cache.
 pub(crate) struct Store {
@@ -27,6 +27,14 @@ impl Store {
         match &self.repository {
             Some(repository) => repository.fetch(file),
             None => Ok(Path::new(&self.name).join(file)),
+        }
+    }
+
+    /// Whether the file is here without a download.
+    pub fn holds(&self, file: &str) -> bool {
+        match &self.repository {
+            Some(repository) => repository.cached(file).is_some(),
+            None => Path::new(&self.name).join(file).is_file(),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rten_simd::SimdOp;
 use safetensors::tensor::{Dtype, Metadata};
@@ -63,6 +64,21 @@ impl<'a> Weights<'a> {
 
     /// Hands `visit` the tensor in order, in whole rows of its first dimension.
     pub fn stream(&self, name: &str, shape: &[usize], mut visit: impl FnMut(&[f32])) -> Result<()> {
+        let table = self.table(name, shape)?;
+        let chunk_rows = CHUNK.div_ceil(table.width);
+        let mut buffer = Buffer::new(chunk_rows * table.width);
+        for first in (0..shape[0]).step_by(chunk_rows) {
+            let rows = &mut buffer[..chunk_rows.min(shape[0] - first) * table.width];
+            table.read_rows(first, rows)?;
+            if !rten_vecmath::SumSquare::new(rows).dispatch().is_finite() {
+                return Err(Error::corrupt(&self.path, format!("{name} is not all numbers")));
+            }
+            visit(rows);
+        }
+        Ok(())
+    }
+
+    pub fn table(&self, name: &str, shape: &[usize]) -> Result<Table> {
         let unsupported = |cause: String| self.store.unsupported(format!("tensor {name} {cause}"));
         let info = self.header.info(name).ok_or_else(|| unsupported("is missing".into()))?;
         if info.shape != shape || shape.contains(&0) {
@@ -72,23 +88,32 @@ impl<'a> Weights<'a> {
             return Err(unsupported(format!("holds {:?}", info.dtype)));
         }
 
-        let unreadable = Error::read(&self.path);
-        let mut file = File::open(&self.path).map_err(&unreadable)?;
-        let start = self.data_start + info.data_offsets.0 as u64;
-        file.seek(SeekFrom::Start(start)).map_err(&unreadable)?;
-        let width: usize = shape[1..].iter().product();
-        let mut left = shape[0] * width;
-        let mut buffer = Buffer::new(CHUNK.next_multiple_of(width));
-        while left > 0 {
-            let count = buffer.len().min(left);
-            read_values(&mut file, info.dtype, &mut buffer[..count]).map_err(&unreadable)?;
-            if !rten_vecmath::SumSquare::new(&buffer[..count]).dispatch().is_finite() {
-                return Err(Error::corrupt(&self.path, format!("{name} is not all numbers")));
-            }
-            visit(&buffer[..count]);
-            left -= count;
-        }
-        Ok(())
+        Ok(Table {
+            file: Mutex::new(File::open(&self.path).map_err(Error::read(&self.path))?),
+            path: self.path.clone(),
+            start: self.data_start + info.data_offsets.0 as u64,
+            dtype: info.dtype,
+            width: shape[1..].iter().product(),
+        })
+    }
+}
+
+/// A tensor that stays in its file.
+pub(crate) struct Table {
+    file: Mutex<File>,
+    path: PathBuf,
+    start: u64,
+    dtype: Dtype,
+    width: usize,
+}
+
+impl Table {
+    pub fn read_rows(&self, first: usize, out: &mut [f32]) -> Result<()> {
+        let offset = first * self.width * (self.dtype.bitsize() / 8);
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.start + offset as u64))
+            .and_then(|_| read_values(&mut file, self.dtype, out))
+            .map_err(Error::read(&self.path))
     }
 }
 

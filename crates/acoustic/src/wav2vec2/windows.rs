@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{HOP, Wav2Vec2};
-use crate::audio::Backlog;
+use crate::audio::{Backlog, is_silent};
 use crate::{Error, Result};
 
 /// Frames that a window yields. Attention makes longer ones dearer, and context shorter ones.
@@ -14,8 +14,6 @@ const CORE: usize = 600;
 const CONTEXT: usize = 50;
 /// The last window takes up to this many more frames, so that none is left with a scrap.
 const STRETCH: usize = 200;
-/// Half of the smallest step of 16-bit audio.
-const INAUDIBLE: f32 = 1.0 / 65_536.0;
 
 /// The model's output for consecutive frames.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +86,7 @@ impl<I: Iterator<Item = Result<Vec<f32>>>> Cutter<I> {
         let start = first_frame.min(CONTEXT) * HOP;
         let continues = self.backlog.fill_past(start + (CORE + STRETCH) * HOP)?;
         let held = &mut self.backlog.samples;
-        self.heard = self.heard || held.iter().any(|sample| sample.abs() > INAUDIBLE);
+        self.heard = self.heard || !is_silent(held);
         if !continues {
             let last = Excerpt { first_frame, core: start..held.len(), samples: held.split_off(0) };
             self.finished = true;
