@@ -11,9 +11,9 @@ EVERY_REPORT = "-o sum rsum pralign dtl spk prf sgml stdout"
 
 def both(run, folder, arguments):
     arguments = arguments.split()
-    theirs = subprocess.run(
-        ["sctk", "sclite", *arguments], cwd=folder, capture_output=True, check=True
-    )
+    # On some input sclite loops, taking ever more memory.
+    limited = ["prlimit", "--cpu=4", f"--as={1 << 30}", "sctk", "sclite", *arguments]
+    theirs = subprocess.run(limited, cwd=folder, capture_output=True, check=True)
     return run("sclite", *arguments, cwd=folder).stdout, theirs.stdout.decode(errors="replace")
 
 
@@ -48,6 +48,13 @@ def marked_text(rng, length, alternations, depth=0):
     return " ".join(item() for _ in range(length))
 
 
+def within_sclites_reach(text, rules):
+    """Scoring characters with -D, sclite can loop on optional words of one piece in a graph."""
+    if "-c" not in rules or "-D" not in rules:
+        return text
+    return re.sub(r"\((\S+)\)", r"(\1é)", text)
+
+
 def write_trn(folder, texts):
     for name, side in zip(["ref.trn", "hyp.trn"], zip(*texts, strict=True), strict=True):
         lines = [f"{text} (s{index % 23}x-{index})\n" for index, text in enumerate(side)]
@@ -64,7 +71,7 @@ def test_random_trn(run, tmp_path, rules, alternations):
     rng = random.Random(f"{rules}{alternations}")
     lengths = [rng.choice([4, 12]) for _ in range(400)] + [200] * 3
     texts = [
-        [marked_text(rng, rng.randint(0, most), alternations / side) for side in (1, 3)]
+        [within_sclites_reach(marked_text(rng, rng.randint(0, most), share), rules) for share in (alternations, alternations / 3)]
         for most in lengths
     ]
     write_trn(tmp_path, texts)
@@ -102,8 +109,8 @@ def test_random_stm_and_ctm(run, tmp_path, rules, confidences):
             begin, between, end = (f"{source} * * <ALT{x}>\n" for x in ["_BEGIN", "", "_END"])
             ctm += [begin, lines[0], between, lines[1], end] if rng.random() < 0.05 else lines[:1]
             time += duration + rng.choice([0, 0, 0.1, 1])
-    (tmp_path / "ref.stm").write_text("".join(stm))
-    (tmp_path / "hyp.ctm").write_text("".join(ctm))
+    (tmp_path / "ref.stm").write_text(within_sclites_reach("".join(stm), rules))
+    (tmp_path / "hyp.ctm").write_text(within_sclites_reach("".join(ctm), rules))
     assert_same(run, tmp_path, f"-r ref.stm stm -h hyp.ctm ctm -e utf-8 {rules} {EVERY_REPORT}")
 
 

@@ -84,6 +84,35 @@ impl Lattice {
         lattice
     }
 
+    /// Orders tied alternatives as sclite does once it has split words into characters. The element
+    /// at position `p` is a later character of a word when `continues_word(p)`.
+    ///
+    /// Alternatives that end in an unsplit word come first, and the rest as a depth-first walk
+    /// over the words meets them.
+    pub fn split_from_words(mut self, continues_word: impl Fn(usize) -> bool) -> Self {
+        // A junction is known by where its predecessors are listed.
+        let junction_before = |arc: usize| self.arcs[arc].predecessors.start;
+        let mut leaving = vec![Vec::new(); self.predecessors.len()];
+        (1..self.end()).for_each(|arc| leaving[junction_before(arc)].push(arc));
+        let (mut ranks, mut rank) = (vec![0; self.arcs.len()], 0);
+        let mut junctions = vec![0];
+        while let Some(junction) = junctions.pop() {
+            for first in std::mem::take(&mut leaving[junction]) {
+                let rest = self.arcs[first + 1..self.end()].iter();
+                let last = first + rest.take_while(|arc| continues_word(arc.position)).count();
+                if last > first {
+                    rank += 1;
+                    ranks[last] = rank;
+                }
+                junctions.push(junction_before(self.arcs[last].last_successor));
+            }
+        }
+        for arc in &self.arcs {
+            self.predecessors[arc.predecessors.clone()].sort_by_key(|&before| ranks[before]);
+        }
+        self
+    }
+
     pub(super) fn predecessors(&self, arc: usize) -> &[usize] {
         &self.predecessors[self.arcs[arc].predecessors.clone()]
     }

@@ -1,6 +1,6 @@
 //! Pairing a CTM file's words with an STM or CTM reference, channel by channel.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use transcript::Malformed;
 use transcript::nist::{ctm, stm};
 use wer::sclite::{Case, Timeline, Timing, Token};
@@ -60,7 +60,10 @@ pub(super) fn pair_with_segments(
         let record = record.map_err(|fault| reference.fault(fault))?;
         channels.get((record.recording, record.channel), record.line, case).push(record);
     }
-    pairs.definitions.extend(stm::definitions(&reference.text).map(|definition| Definition {
+    // Files that were joined repeat their definitions.
+    let mut defined = HashSet::default();
+    let definitions = stm::definitions(&reference.text).filter(|d| defined.insert((d.is_category, d.id)));
+    pairs.definitions.extend(definitions.map(|definition| Definition {
         is_category: definition.is_category,
         id: definition.id.to_owned(),
         title: definition.title.to_owned(),

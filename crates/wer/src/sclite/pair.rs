@@ -50,10 +50,10 @@ pub fn score(lexicon: &Lexicon, reference: Vec<Token>, hypothesis: Vec<Token>) -
         let counts = Counts::from(&alignment);
         return Aligned { counts, ops: alignment.ops, reference, hypothesis };
     }
-    let element = |&token: &Token| lexicon.entry(token).element;
-    let (said, heard) = (reference.iter().map(element), hypothesis.iter().map(element));
+    
+    let (said, heard) = (graph(lexicon, &reference), graph(lexicon, &hypothesis));
     let completions = fragment_matches(lexicon, &reference, &hypothesis);
-    let steps = align_graphs(said, heard, |position| {
+    let steps = align_graphs(&said, &heard, |position| {
         completions.get(&reference[position].entry).map_or(&[], Vec::as_slice)
     });
     let mut aligned = Aligned {
@@ -65,6 +65,12 @@ pub fn score(lexicon: &Lexicon, reference: Vec<Token>, hypothesis: Vec<Token>) -
     let ops = aligned.steps(lexicon).map(|step| step.op).collect();
     aligned.counts = Counts::from(&dp_align::Alignment { cost: 0, ops });
     aligned
+}
+
+fn graph(lexicon: &Lexicon, tokens: &[Token]) -> Lattice {
+    let graph = Lattice::new(tokens.iter().map(|&token| lexicon.entry(token).element));
+    if lexicon.rules().characters.is_none() || !tokens.contains(&Token::OR) { return graph; }
+    graph.split_from_words(|position| lexicon.entry(tokens[position]).continues_word)
 }
 
 /// The symbols of a text that needs none of sclite's special rules.
@@ -100,8 +106,8 @@ fn fragment_matches(
         let said = lexicon.entry(token);
         matches.entry(token.entry).or_insert_with(|| {
             let mut positions = Vec::new();
-            if said.is_fragment {
-                let wholes = places.values().filter(|(w, _)| said.spelling.is_part_of(&w.spelling));
+            if said.spelling.has_edge_hyphen() {
+                let wholes = places.values().filter(|(heard, _)| (said.is_fragment || heard.is_fragment) && said.spelling.is_part_of(&heard.spelling));
                 wholes.for_each(|(_, found)| positions.extend(found));
             } else {
                 let parts = fragments.iter().filter(|(f, _)| f.spelling.is_part_of(&said.spelling));
@@ -146,14 +152,13 @@ pub fn best_reading(
         Piece::Or => said.push((Element::Or, None)),
         Piece::Close => said.push((Element::Close, None)),
     })?;
-    let steps = align_graphs(said.iter().map(|said| said.0), heard, |_| &[]);
+    let steps = align_graphs(&Lattice::new(said.iter().map(|said| said.0)), &Lattice::new(heard), |_| &[]);
     Ok(steps.iter().filter_map(|step| said[step.source?].1).collect::<Vec<_>>().join(" "))
 }
 
 fn align_graphs<'a>(
-    reference: impl IntoIterator<Item = Element>,
-    hypothesis: impl IntoIterator<Item = Element>,
+    reference: &Lattice, hypothesis: &Lattice,
     also_matches: impl Fn(usize) -> &'a [usize],
 ) -> Vec<dp_align::Step> {
-    lattice::align(&Lattice::new(reference), &Lattice::new(hypothesis), also_matches)
+    lattice::align(reference, hypothesis, also_matches)
 }

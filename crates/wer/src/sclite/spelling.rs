@@ -40,15 +40,20 @@ impl Spelling {
         if self.is_optional { &self.text[1..self.text.len() - 1] } else { &self.text }
     }
 
-    /// Whether it starts or ends with the hyphen that marks a broken-off word.
+    /// Whether it starts or ends with the hyphen that marks a broken-off word. sclite overlooks
+    /// the one in `(-he)` unless the other word is a fragment.
     pub(super) fn is_fragment(&self) -> bool {
         self.bare().len() > 1 && (self.text.starts_with('-') || self.bare().ends_with('-'))
+    }
+
+    pub(super) fn has_edge_hyphen(&self) -> bool {
+        self.bare().len() > 1 && (self.bare().starts_with('-') || self.bare().ends_with('-'))
     }
 
     /// Whether `word` could be the whole of this fragment.
     pub(super) fn is_part_of(&self, word: &Self) -> bool {
         let (fragment, word) = (self.bare(), word.bare());
-        match self.text.strip_prefix('-') {
+        match fragment.strip_prefix('-') {
             Some(ending) => word.ends_with(ending),
             None => fragment.strip_suffix('-').is_some_and(|start| word.starts_with(start)),
         }

@@ -182,8 +182,9 @@ impl<'a> Block<'a> {
             }
             used += width;
             for (line, text) in &mut self.lines {
-                write_cell(lexicon, *line, step, word_width, text)?;
-                text.resize(used.max(text.len() + 1), b' ');
+                let end = text.len() + width;
+write_cell(lexicon, *line, step, word_width, text)?;
+                text.resize(end.max(text.len() + 1), b' ');
             }
         }
         if used == 0 { writeln!(out) } else { self.flush(prefix, out) }

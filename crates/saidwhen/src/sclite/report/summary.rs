@@ -7,9 +7,9 @@ use crate::sclite::{System, Tally};
 
 const PAGE: usize = 80;
 const HEADINGS: [&str; 10] =
-    [" SPKR ", " # Snt", "# Wrd ", " Corr ", " Sub ", " Del ", " Ins ", " Err ", "S.Err ", " NCE "];
+    [" SPKR ", "# Snt", "# Wrd ", " Corr ", "Sub ", "Del ", "Ins ", "Err ", "S.Err ", " NCE "];
 /// The columns that a bar stands before.
-const GROUPS: [usize; 4] = [0, 1, 3, 9];
+const GROUPS: [usize; 3] = [1, 3, NCE];
 const NCE: usize = 9;
 /// What sclite prints for a cross entropy that is not defined.
 const UNDEFINED: f64 = i32::MIN as f64 / 1000.0;
@@ -114,7 +114,10 @@ fn statistics_rows(system: &System, kind: Kind) -> [Cells; 3] {
 
 fn write_table(system: &System, kind: Kind, out: &mut dyn Write) -> io::Result<()> {
     let lacks_words = |tally: &Tally| tally.counts.ref_length() == 0;
-    let headings: Cells = HEADINGS.map(str::to_owned).into();
+    let mut headings: Cells = HEADINGS.map(str::to_owned).into();
+    if system.detail.lexicon.rules().characters.is_some() {
+        headings[2] = "# Chr ".to_owned();
+    }
     let speakers: Vec<Cells> = (system.speakers.iter())
         .map(|s| tally_row(format!(" {} ", s.name), &s.tally, kind, lacks_words(&s.tally)))
         .collect();
@@ -172,14 +175,16 @@ impl Grid {
         self.0.iter().sum::<usize>() + self.0.len() - 1
     }
 
-    fn row(&self, cells: &[String], centre_label: bool) -> String {
+    fn row(&self, cells: &[String], is_centred: bool) -> String {
         let mut row = String::new();
         for (column, (&width, cell)) in self.0.iter().zip(cells).enumerate() {
+            if column > 0 {
+                row.push(if GROUPS.contains(&column) { '|' } else { ' ' });
+            }
             row += &match column {
-                0 if !centre_label => format!("{cell:<width$}"),
-                0 => format!("{cell:^width$}"),
-                _ if GROUPS.contains(&column) => format!("|{cell:^width$}"),
-                _ => format!(" {cell:^width$}"),
+                _ if is_centred || column == NCE => format!("{cell:^width$}"),
+                0 => format!("{cell:<width$}"),
+                _ => format!("{cell:>width$}"),
             };
         }
         row
