@@ -84,12 +84,12 @@ impl Lattice {
         lattice
     }
 
-    /// Orders tied alternatives as sclite does once it has split words into characters. The element
-    /// at position `p` is a later character of a word when `continues_word(p)`.
+    /// Orders tied alternatives as sclite does once it has split words into characters. The word that
+    /// starts at position `p` was rewritten as `pieces(p)` elements, or, at 0, left as it was.
     ///
-    /// Alternatives that end in an unsplit word come first, and the rest as a depth-first walk
+    /// Alternatives that end in an unchanged word come first, and the rest as a depth-first walk
     /// over the words meets them.
-    pub fn split_from_words(mut self, continues_word: impl Fn(usize) -> bool) -> Self {
+    pub fn split_from_words(mut self, pieces: impl Fn(usize) -> usize) -> Self {
         // A junction is known by where its predecessors are listed.
         let junction_before = |arc: usize| self.arcs[arc].predecessors.start;
         let mut leaving = vec![Vec::new(); self.predecessors.len()];
@@ -98,9 +98,9 @@ impl Lattice {
         let mut junctions = vec![0];
         while let Some(junction) = junctions.pop() {
             for first in std::mem::take(&mut leaving[junction]) {
-                let rest = self.arcs[first + 1..self.end()].iter();
-                let last = first + rest.take_while(|arc| continues_word(arc.position)).count();
-                if last > first {
+                let pieces = pieces(self.arcs[first].position);
+                let last = first.saturating_add(pieces.saturating_sub(1)).min(self.end() - 1);
+                if pieces > 0 {
                     rank += 1;
                     ranks[last] = rank;
                 }

@@ -8,7 +8,11 @@ use super::system::Pairs;
 use super::{Error, IdStyle, Options, Source};
 
 /// The hypothesis decides which lines are scored, and in what order.
-pub(super) fn pair(pairs: &mut Pairs, reference: &Source, hypothesis: &Source) -> Result<(), Error> {
+pub(super) fn pair(
+    pairs: &mut Pairs,
+    reference: &Source,
+    hypothesis: &Source,
+) -> Result<(), Error> {
     let Options { rules, ids } = pairs.options;
     let repeated = |Record { line, id, .. }, earlier: usize| {
         Malformed::at(line, format_args!("the id ({id}) is also on line {earlier}"))

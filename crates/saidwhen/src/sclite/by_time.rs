@@ -62,7 +62,8 @@ pub(super) fn pair_with_segments(
     }
     // Files that were joined repeat their definitions.
     let mut defined = HashSet::default();
-    let definitions = stm::definitions(&reference.text).filter(|d| defined.insert((d.is_category, d.id)));
+    let definitions =
+        stm::definitions(&reference.text).filter(|d| defined.insert((d.is_category, d.id)));
     pairs.definitions.extend(definitions.map(|definition| Definition {
         is_category: definition.is_category,
         id: definition.id.to_owned(),
@@ -159,7 +160,11 @@ fn read_timelines<'a>(
         match entry {
             ctm::Entry::Word(ctm::TimedWord { text, start, duration, confidence, .. }) => {
                 has_confidences |= confidence.is_some();
-                timeline.push_word(&mut pairs.lexicon, text, Timing { start, duration, confidence });
+                timeline.push_word(
+                    &mut pairs.lexicon,
+                    text,
+                    Timing { start, duration, confidence },
+                );
             }
             ctm::Entry::Null => timeline.push_mark(Token::NULL),
             ctm::Entry::AltBegin => {
@@ -178,7 +183,9 @@ fn read_timelines<'a>(
         }
     }
     match open_lines.pop() {
-        Some(line) => Err(source.fault(Malformed::at(line, "no <ALT_END> closes this alternation"))),
+        Some(line) => {
+            Err(source.fault(Malformed::at(line, "no <ALT_END> closes this alternation")))
+        }
         None => Ok((channels, has_confidences)),
     }
 }

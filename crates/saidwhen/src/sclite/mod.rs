@@ -19,8 +19,8 @@ use std::path::{Path, PathBuf};
 pub use report::Report;
 pub use system::{Speaker, System, Tally};
 use transcript::{Format, Malformed};
-use wer::sclite::{Lexicon, Token};
 pub use wer::sclite::{Case, Characters, Rules};
+use wer::sclite::{Lexicon, Token};
 
 /// A file, and the format to read it in.
 #[derive(Debug, Clone, PartialEq, Eq)]

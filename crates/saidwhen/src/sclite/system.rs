@@ -161,7 +161,8 @@ impl Pairs {
         }
         let number = self.speakers[index].segments.len();
         self.speakers[index].segments.push(self.pairs.len());
-        let heading = Heading { id: id(number), speaker: index, number, place: place.map(Box::new) };
+        let heading =
+            Heading { id: id(number), speaker: index, number, place: place.map(Box::new) };
         self.pairs.push((heading, reference, hypothesis));
     }
 

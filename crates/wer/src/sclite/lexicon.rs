@@ -47,8 +47,8 @@ pub(super) struct Entry {
     pub element: Element,
     /// Only ever true when fragments are to match.
     pub is_fragment: bool,
-/// Whether it is a character of a word, and not the first.
-pub continues_word: bool,
+    /// How many pieces its word was rewritten as, or 0 if that is unchanged.
+    pub pieces: usize,
 }
 
 /// The words of one scoring run.
@@ -66,7 +66,12 @@ pub struct Lexicon {
 impl Lexicon {
     /// A lexicon with no words yet.
     pub fn new(rules: Rules) -> Self {
-        let mark = |element| Entry { spelling: Spelling::default(), element, is_fragment: false, continues_word: false };
+        let mark = |element| Entry {
+            spelling: Spelling::default(),
+            element,
+            is_fragment: false,
+            pieces: 0,
+        };
         Self {
             rules,
             written: Interner::new(),
@@ -98,10 +103,10 @@ impl Lexicon {
     pub(super) fn read_timed(&mut self, word: &str, timing: Timing, tokens: &mut Vec<Token>) {
         let entries = self.entries_of(word);
         let duration = timing.duration / entries.len() as f64;
-        for (index, entry) in entries.enumerate() { let start = timing.start + duration * index as f64;
+        for (index, entry) in entries.enumerate() {
+            let start = timing.start + duration * index as f64;
             tokens.push(Token { entry, timing: self.timings.len() as u32 });
             self.timings.push(Timing { start, duration, ..timing });
-            
         }
     }
 
@@ -125,15 +130,20 @@ impl Lexicon {
             let first = self.entries.len() as u32;
             let spelling = Spelling::parse(word, self.rules);
             match self.rules.characters {
-                Some(how) => { for (index, piece) in spelling.split(how, self.rules).into_iter().enumerate() { self.add(piece, index > 0); } }
-                None => self.add(spelling, false),
+                Some(how) => {
+                    let pieces = spelling.split(how, self.rules);
+                    let is_unchanged = !spelling.is_optional && pieces == [spelling];
+                    let count = if is_unchanged { 0 } else { pieces.len() };
+                    pieces.into_iter().for_each(|piece| self.add(piece, count));
+                }
+                None => self.add(spelling, 0),
             }
             self.pieces.push(first..self.entries.len() as u32);
         }
         self.pieces[id].clone()
     }
 
-    fn add(&mut self, spelling: Spelling, continues_word: bool) {
+    fn add(&mut self, spelling: Spelling, pieces: usize) {
         let symbol = self.symbols.intern(spelling.bare());
         let element = match spelling.text.as_str() {
             "@" => Element::Null,
@@ -141,6 +151,6 @@ impl Lexicon {
             _ => Element::Required(symbol),
         };
         let is_fragment = self.rules.match_fragments && spelling.is_fragment();
-        self.entries.push(Entry { spelling, element, is_fragment, continues_word });
+        self.entries.push(Entry { spelling, element, is_fragment, pieces });
     }
 }

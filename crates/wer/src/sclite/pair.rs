@@ -50,7 +50,7 @@ pub fn score(lexicon: &Lexicon, reference: Vec<Token>, hypothesis: Vec<Token>) -
         let counts = Counts::from(&alignment);
         return Aligned { counts, ops: alignment.ops, reference, hypothesis };
     }
-    
+
     let (said, heard) = (graph(lexicon, &reference), graph(lexicon, &hypothesis));
     let completions = fragment_matches(lexicon, &reference, &hypothesis);
     let steps = align_graphs(&said, &heard, |position| {
@@ -69,8 +69,10 @@ pub fn score(lexicon: &Lexicon, reference: Vec<Token>, hypothesis: Vec<Token>) -
 
 fn graph(lexicon: &Lexicon, tokens: &[Token]) -> Lattice {
     let graph = Lattice::new(tokens.iter().map(|&token| lexicon.entry(token).element));
-    if lexicon.rules().characters.is_none() || !tokens.contains(&Token::OR) { return graph; }
-    graph.split_from_words(|position| lexicon.entry(tokens[position]).continues_word)
+    if lexicon.rules().characters.is_none() || !tokens.contains(&Token::OR) {
+        return graph;
+    }
+    graph.split_from_words(|position| lexicon.entry(tokens[position]).pieces)
 }
 
 /// The symbols of a text that needs none of sclite's special rules.
@@ -107,7 +109,10 @@ fn fragment_matches(
         matches.entry(token.entry).or_insert_with(|| {
             let mut positions = Vec::new();
             if said.spelling.has_edge_hyphen() {
-                let wholes = places.values().filter(|(heard, _)| (said.is_fragment || heard.is_fragment) && said.spelling.is_part_of(&heard.spelling));
+                let wholes = places.values().filter(|(heard, _)| {
+                    (said.is_fragment || heard.is_fragment)
+                        && said.spelling.is_part_of(&heard.spelling)
+                });
                 wholes.for_each(|(_, found)| positions.extend(found));
             } else {
                 let parts = fragments.iter().filter(|(f, _)| f.spelling.is_part_of(&said.spelling));
@@ -152,12 +157,14 @@ pub fn best_reading(
         Piece::Or => said.push((Element::Or, None)),
         Piece::Close => said.push((Element::Close, None)),
     })?;
-    let steps = align_graphs(&Lattice::new(said.iter().map(|said| said.0)), &Lattice::new(heard), |_| &[]);
+    let steps =
+        align_graphs(&Lattice::new(said.iter().map(|said| said.0)), &Lattice::new(heard), |_| &[]);
     Ok(steps.iter().filter_map(|step| said[step.source?].1).collect::<Vec<_>>().join(" "))
 }
 
 fn align_graphs<'a>(
-    reference: &Lattice, hypothesis: &Lattice,
+    reference: &Lattice,
+    hypothesis: &Lattice,
     also_matches: impl Fn(usize) -> &'a [usize],
 ) -> Vec<dp_align::Step> {
     lattice::align(reference, hypothesis, also_matches)

@@ -183,7 +183,7 @@ impl<'a> Block<'a> {
             used += width;
             for (line, text) in &mut self.lines {
                 let end = text.len() + width;
-write_cell(lexicon, *line, step, word_width, text)?;
+                write_cell(lexicon, *line, step, word_width, text)?;
                 text.resize(end.max(text.len() + 1), b' ');
             }
         }

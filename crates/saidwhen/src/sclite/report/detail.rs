@@ -45,7 +45,7 @@ fn write_rates<'a>(
     let (counts, words) = (tally.counts, tally.counts.ref_length());
     let shown = |percent: f64, whole| match whole {
         0 => " UNDEF%".to_owned(),
-        _ => format!("{:6.1}%", rounded(percent, 1)),
+        _ => format!(" {:5.1}%", rounded(percent, 1)),
     };
     let share = |part, whole| format!("{}   ({part:4})", shown(percent(part, whole), whole));
     let sentences_with = |errors: fn(&Counts) -> usize| {
@@ -115,7 +115,8 @@ fn write_errors<'a>(
         for (&(_, said, heard), count) in errors.iter().filter(|((op, ..), _)| *op == kind) {
             *named.entry(name(said, heard)).or_default() += count;
         }
-        let mut ranked: Vec<_> = named.iter().map(|(name, &count)| (Reverse(count), name)).collect();
+        let mut ranked: Vec<_> =
+            named.iter().map(|(name, &count)| (Reverse(count), name)).collect();
         ranked.sort_unstable();
         writeln!(out, "{title:33}Total                 ({})", ranked.len())?;
         writeln!(out, "{:33}With >=  1 occurrences ({})\n", "", ranked.len())?;

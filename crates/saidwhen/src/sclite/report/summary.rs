@@ -9,7 +9,8 @@ const PAGE: usize = 80;
 const HEADINGS: [&str; 10] =
     [" SPKR ", "# Snt", "# Wrd ", " Corr ", "Sub ", "Del ", "Ins ", "Err ", "S.Err ", " NCE "];
 /// The columns that a bar stands before.
-const GROUPS: [usize; 3] = [1, 3, NCE];
+const GROUPS: [usize; 3] = [1, CORRECT, NCE];
+const CORRECT: usize = 3;
 const NCE: usize = 9;
 /// What sclite prints for a cross entropy that is not defined.
 const UNDEFINED: f64 = i32::MIN as f64 / 1000.0;
@@ -55,7 +56,7 @@ fn figures(tally: &Tally, kind: Kind) -> [f64; 9] {
 
 /// Whether a column has no figure for a speaker without reference words.
 fn needs_words(column: usize, kind: Kind) -> bool {
-    column == NCE || (kind == Kind::Percentages && (3..8).contains(&column))
+    column == NCE || (kind == Kind::Percentages && (CORRECT..CORRECT + 5).contains(&column))
 }
 
 fn cell(column: usize, value: f64, is_count: bool, mark: char) -> String {
@@ -71,7 +72,7 @@ fn tally_row(label: String, tally: &Tally, kind: Kind, lacks_words: bool) -> Cel
     let cell = |column: usize| match lacks_words && needs_words(column, kind) {
         true if column == NCE => "#".to_owned(),
         true => cell(column, counts[column - 1], true, '*'),
-        false => cell(column, values[column - 1], kind == Kind::Counts || column < 3, ' '),
+        false => cell(column, values[column - 1], kind == Kind::Counts || column < CORRECT, ' '),
     };
     [label].into_iter().chain((1..=NCE).map(cell)).collect()
 }
@@ -132,20 +133,20 @@ fn write_table(system: &System, kind: Kind, out: &mut dyn Write) -> io::Result<(
     let indent = PAGE.saturating_sub(inner + 2) / 2;
     let mut line = |left, text: &str, right| writeln!(out, "{:indent$}{left}{text}{right}", "");
     let (thin, thick) = ("-".repeat(inner), "=".repeat(inner));
-    let crossed = grid.row(&vec![String::new(); NCE + 1], false).replace(' ', "-").replace('|', "+");
+    let crossed = grid.row(&vec![String::new(); NCE + 1], &[]).replace(' ', "-").replace('|', "+");
     line(',', &thin, '.')?;
     line('|', &format!("{:^inner$}", system.title), '|')?;
     line('|', &thin, '|')?;
-    line('|', &grid.row(&headings, false), '|')?;
+    line('|', &grid.row(&headings, &[CORRECT]), '|')?;
     for speaker in &speakers {
         line('|', &crossed, '|')?;
-        line('|', &grid.row(speaker, false), '|')?;
+        line('|', &grid.row(speaker, &[]), '|')?;
     }
     line('|', &thick, '|')?;
-    line('|', &grid.row(&total, false), '|')?;
+    line('|', &grid.row(&total, &[]), '|')?;
     line('|', &thick, '|')?;
     for row in &statistics {
-        line('|', &grid.row(row, true), '|')?;
+        line('|', &grid.row(row, &Vec::from_iter(0..NCE)), '|')?;
     }
     line('`', &thin, '\'')?;
     if kind == Kind::Percentages && system.speakers.iter().any(|s| lacks_words(&s.tally)) {
@@ -175,14 +176,14 @@ impl Grid {
         self.0.iter().sum::<usize>() + self.0.len() - 1
     }
 
-    fn row(&self, cells: &[String], is_centred: bool) -> String {
+    fn row(&self, cells: &[String], centred: &[usize]) -> String {
         let mut row = String::new();
         for (column, (&width, cell)) in self.0.iter().zip(cells).enumerate() {
             if column > 0 {
                 row.push(if GROUPS.contains(&column) { '|' } else { ' ' });
             }
             row += &match column {
-                _ if is_centred || column == NCE => format!("{cell:^width$}"),
+                _ if centred.contains(&column) || column == NCE => format!("{cell:^width$}"),
                 0 => format!("{cell:<width$}"),
                 _ => format!("{cell:>width$}"),
             };
