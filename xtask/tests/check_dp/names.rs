@@ -59,7 +59,8 @@ fn clippy_finds_the_same_sites() {
     assert!(clippy.status.success(), "{}", String::from_utf8_lossy(&clippy.stderr));
     let sites = fixture.check().sites;
     let found: BTreeSet<_> = sites.iter().map(|site| (root.join(&site.file), site.line)).collect();
-    assert_eq!(Vec::from_iter(found.symmetric_difference(&flagged)), [&Default::default(); 0]);
+    let disputed = Vec::from_iter(found.symmetric_difference(&flagged));
+    assert!(disputed.is_empty(), "only one of the two finds {disputed:?}");
 }
 
 #[test]
