@@ -144,6 +144,12 @@ def test_nists_own_inputs(run, corpus, files, rules):
     assert_same(run, corpus / "sctk", reports(f"-r {files} {rules}"))
 
 
+@pytest.mark.parametrize("rules", ["", "-D -F"])
+def test_ctm_against_ctm(run, corpus, rules):
+    arguments = f"-r tima_ref.ctm ctm -h tima_hyp.ctm ctm {rules} -o all dtl stdout"
+    assert_same(run, corpus / "sctk", arguments)
+
+
 def test_librispeech(run, corpus, tmp_path):
     for side in ["ref", "hyp"]:
         lines = (corpus / f"librispeech-wer/{side}.txt").read_text().splitlines()

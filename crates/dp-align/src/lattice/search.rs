@@ -170,16 +170,17 @@ impl Search<'_, '_> {
 
     fn fill_row(&mut self, row: usize) -> Row {
         let above = self.merge_above(row);
-        if above.is_empty() {
+        let limit = (self.goal.1 + 1).min(self.target.end());
+        if above.is_empty() || above.start >= limit {
+            self.sweep.above[above].fill(f32::INFINITY);
             return Row::default();
         }
-        let limit = (self.goal.1 + 1).min(self.target.end());
         let first = above.start;
         // The start is the one cell that nothing leads to.
         let mut filled = first + usize::from(row == 0);
         let mut live = first..first;
         let mut wanted = self.reach[above.end - 1];
-        while first < limit {
+        loop {
             let end = wanted.min(limit);
             self.fill_columns(row, first, filled..end);
             filled = end;

@@ -4,13 +4,17 @@ use std::ops::Range;
 
 use super::{Lexicon, Timing, Token};
 
-/// The most words a side in a segment that is cut at a silence.
+/// How many words and marks a side may have in a segment that is cut at a silence.
 const WINDOW: usize = 51;
+/// Seconds by which a word may start before an earlier one, in a file that is still in order.
+const JITTER: f64 = 0.5;
 
 /// A word, or a whole alternation. No cut falls inside one.
 #[derive(Debug, Clone)]
 struct Unit {
     tokens: Range<usize>,
+    /// Its words and marks, as the file has them.
+    entries: usize,
     start: f64,
     end: f64,
     /// The latest of its words' midpoints.
@@ -31,9 +35,16 @@ impl Timeline {
         self.extend(Some(timing), |tokens| lexicon.read_timed(word, timing, tokens));
     }
 
-    /// Appends a mark of an alternation.
+    /// Appends a mark of an alternation. An alternative with nothing in it is a null.
     pub fn push_mark(&mut self, mark: Token) {
-        self.extend(None, |tokens| tokens.push(mark));
+        self.extend(None, |tokens| {
+            let is_empty = matches!(
+                (tokens.last(), mark),
+                (Some(&(Token::OPEN | Token::OR)), Token::OR | Token::CLOSE)
+            );
+            tokens.extend(is_empty.then_some(Token::NULL));
+            tokens.push(mark);
+        });
         match mark {
             Token::OPEN => self.depth += 1,
             Token::CLOSE => self.depth = self.depth.saturating_sub(1),
@@ -51,6 +62,7 @@ impl Timeline {
             let (first, unknown) = (self.tokens.len(), f64::NAN);
             self.units.push(Unit {
                 tokens: first..first,
+                entries: 0,
                 start: unknown,
                 end: unknown,
                 middle: unknown,
@@ -59,6 +71,7 @@ impl Timeline {
         append(&mut self.tokens);
         let Some(unit) = self.units.last_mut() else { return };
         unit.tokens.end = self.tokens.len();
+        unit.entries += 1;
         if let Some(Timing { start, duration, .. }) = timing {
             unit.start = unit.start.min(start);
             unit.end = unit.end.max(start + duration);
@@ -69,7 +82,12 @@ impl Timeline {
     /// Puts the words in order of their starts, and drops alternations that hold none.
     fn sort(&mut self) {
         self.units.retain(|unit| !unit.start.is_nan());
-        self.units.sort_by(|a, b| a.start.total_cmp(&b.start));
+        let in_order = |latest: f64, unit: &Unit| {
+            (unit.start >= latest - JITTER).then_some(latest.max(unit.start))
+        };
+        if self.units.iter().try_fold(f64::MIN, in_order).is_none() {
+            self.units.sort_by(|a, b| a.start.total_cmp(&b.start));
+        }
     }
 
     fn tokens_of(&self, units: &[Unit]) -> Vec<Token> {
@@ -109,14 +127,26 @@ impl Timeline {
 
 /// How many units of each side come before the last shared silence within the window.
 fn next_silence(said: &[Unit], heard: &[Unit]) -> (usize, usize) {
-    if said.is_empty() || heard.is_empty() || said.len().max(heard.len()) < WINDOW {
+    // How many units start within the window, and whether they leave some of it unfilled.
+    let window = |units: &[Unit]| {
+        let (mut count, mut entries) = (0, 0);
+        while count < units.len() && entries < WINDOW {
+            entries += units[count].entries;
+            count += 1;
+        }
+        (count, entries < WINDOW)
+    };
+    let ((mut r, said_fits), (mut h, heard_fits)) = (window(said), window(heard));
+    if r == 0 || h == 0 || (said_fits && heard_fits) {
         return (said.len(), heard.len());
     }
-    let starting_by = |units: &[Unit], time: f64| units.partition_point(|unit| unit.start <= time);
+    let starting_by = |units: &[Unit], time: f64| {
+        units.iter().rposition(|unit| unit.start <= time).map_or(0, |last| last + 1)
+    };
     let pause_after = |units: &[Unit], count: usize| {
         (units[count - 1].end, units.get(count).map_or(f64::INFINITY, |next| next.start))
     };
-    let (mut r, mut h) = (said.len().min(WINDOW), heard.len().min(WINDOW));
+
     loop {
         if said[r - 1].start > heard[h - 1].end {
             r = starting_by(&said[..r], heard[h - 1].end);

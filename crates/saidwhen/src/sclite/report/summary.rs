@@ -133,20 +133,20 @@ fn write_table(system: &System, kind: Kind, out: &mut dyn Write) -> io::Result<(
     let indent = PAGE.saturating_sub(inner + 2) / 2;
     let mut line = |left, text: &str, right| writeln!(out, "{:indent$}{left}{text}{right}", "");
     let (thin, thick) = ("-".repeat(inner), "=".repeat(inner));
-    let crossed = grid.row(&vec![String::new(); NCE + 1], &[]).replace(' ', "-").replace('|', "+");
+    let crossed = grid.row(&vec![String::new(); NCE + 1], false).replace(' ', "-").replace('|', "+");
     line(',', &thin, '.')?;
     line('|', &format!("{:^inner$}", system.title), '|')?;
     line('|', &thin, '|')?;
-    line('|', &grid.row(&headings, &[CORRECT]), '|')?;
+    line('|', &grid.row(&headings, false), '|')?;
     for speaker in &speakers {
         line('|', &crossed, '|')?;
-        line('|', &grid.row(speaker, &[]), '|')?;
+        line('|', &grid.row(speaker, false), '|')?;
     }
     line('|', &thick, '|')?;
-    line('|', &grid.row(&total, &[]), '|')?;
+    line('|', &grid.row(&total, false), '|')?;
     line('|', &thick, '|')?;
     for row in &statistics {
-        line('|', &grid.row(row, &Vec::from_iter(0..NCE)), '|')?;
+        line('|', &grid.row(row, true), '|')?;
     }
     line('`', &thin, '\'')?;
     if kind == Kind::Percentages && system.speakers.iter().any(|s| lacks_words(&s.tally)) {
@@ -176,14 +176,14 @@ impl Grid {
         self.0.iter().sum::<usize>() + self.0.len() - 1
     }
 
-    fn row(&self, cells: &[String], centred: &[usize]) -> String {
+    fn row(&self, cells: &[String], is_centred: bool) -> String {
         let mut row = String::new();
         for (column, (&width, cell)) in self.0.iter().zip(cells).enumerate() {
             if column > 0 {
                 row.push(if GROUPS.contains(&column) { '|' } else { ' ' });
             }
             row += &match column {
-                _ if centred.contains(&column) || column == NCE => format!("{cell:^width$}"),
+                _ if is_centred || column == CORRECT || column == NCE => format!("{cell:^width$}"),
                 0 => format!("{cell:<width$}"),
                 _ => format!("{cell:>width$}"),
             };
