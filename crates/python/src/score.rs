@@ -48,6 +48,7 @@ pub(crate) fn score(py: Python<'_>, inputs: Inputs, settings: Settings) -> PyRes
         substitutions: settings.substitutions,
         ignore: settings.ignore,
         confusions: top,
+        alignments: true,
         cpwer: settings.cpwer.unwrap_or(usual.cpwer),
         interval: settings.interval.unwrap_or(usual.interval),
         resampling: Resampling {

@@ -1,9 +1,10 @@
 //! Which tokens go wrong most often.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use dp_align::{Alignment, Op};
-use foldhash::HashMap;
 
 /// One kind of error, and how often it was made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -16,49 +17,84 @@ pub struct Confusion<T> {
     pub count: usize,
 }
 
-/// A tally of errors by the token ids involved.
+/// Stands for the token that an insertion or a deletion lacks.
+const ABSENT: u32 = u32::MAX;
+
+/// Errors, by the token ids involved.
 #[derive(Debug, Clone, Default)]
-pub struct Confusions(HashMap<(Option<u32>, Option<u32>), usize>);
+pub struct Confusions {
+    /// Most pairs occur once, so sorting a list is quicker and smaller than filling a map.
+    errors: Vec<u64>,
+}
+
+fn pack([reference, hypothesis]: [u32; 2]) -> u64 {
+    u64::from(reference) << 32 | u64::from(hypothesis)
+}
+
+fn unpack(error: u64) -> [Option<u32>; 2] {
+    [(error >> 32) as u32, error as u32].map(|id| (id != ABSENT).then_some(id))
+}
 
 impl Confusions {
     /// Adds the errors of `alignment`, which must be that of these two sequences.
     pub fn add(&mut self, reference: &[u32], hypothesis: &[u32], alignment: &Alignment) {
-        for step in alignment.steps().filter(|step| step.op != Op::Match) {
-            let token = |tokens: &[u32], index: Option<usize>| tokens.get(index?).copied();
-            let pair = (token(reference, step.source), token(hypothesis, step.target));
-            *self.0.entry(pair).or_default() += 1;
+        let (mut said, mut heard) = (0, 0);
+        let token = |tokens: &[u32], at: usize, is_there: bool| {
+            select_unpredictable(is_there, tokens.get(at).copied().unwrap_or(ABSENT), ABSENT)
+        };
+        // Errors fall at random, so every column is written and only errors are kept: no branch.
+        let mut found = [0; 64];
+        for ops in alignment.ops.chunks(found.len()) {
+            let mut count = 0;
+            for &op in ops {
+                let (has_said, has_heard) = (op.has_source(), op.has_target());
+                found[count] =
+                    pack([token(reference, said, has_said), token(hypothesis, heard, has_heard)]);
+                count += usize::from(op != Op::Match);
+                said += usize::from(has_said);
+                heard += usize::from(has_heard);
+            }
+            self.errors.extend(&found[..count]);
         }
     }
 
-    /// The `limit` commonest errors of one kind. Equal counts are ordered by `name`, so the
-    /// result does not depend on how ids were handed out.
-    pub fn commonest<T: Ord + Copy>(
-        &self,
-        kind: Op,
+    /// Adds the errors of `other`, whose ids `renumber` turns into these.
+    pub fn merge(&mut self, other: &Self, renumber: impl Fn(u32) -> u32) {
+        let renumbered = |&error: &u64| pack(unpack(error).map(|id| id.map_or(ABSENT, &renumber)));
+        self.errors.extend(other.errors.iter().map(renumbered));
+    }
+
+    /// The `limit` commonest substitutions, deletions and insertions. Equal counts are ordered by
+    /// `name`, so the result does not depend on how ids were handed out.
+    pub fn commonest<T: Ord>(
+        mut self,
         limit: usize,
         name: impl Fn(u32) -> T,
-    ) -> Vec<Confusion<T>> {
-        let sides = (kind.has_source(), kind.has_target());
-        let mut found: Vec<_> = (self.0.iter())
-            .filter(|((reference, hypothesis), _)| {
-                (reference.is_some(), hypothesis.is_some()) == sides
-            })
-            .map(|(&(reference, hypothesis), &count)| {
-                (Reverse(count), reference.map(&name), hypothesis.map(&name))
-            })
-            .collect();
-        if found.len() > limit {
-            found.select_nth_unstable(limit);
-            found.truncate(limit);
+    ) -> [Vec<Confusion<T>>; 3] {
+        self.errors.sort_unstable();
+        // Each heap has its least common entry on top.
+        let mut kinds: [BinaryHeap<(Reverse<usize>, [Option<T>; 2])>; 3] = Default::default();
+        for same in self.errors.chunk_by(|a, b| a == b) {
+            let (count, ids) = (Reverse(same.len()), unpack(same[0]));
+            let kept =
+                &mut kinds[usize::from(ids[1].is_none()) + 2 * usize::from(ids[0].is_none())];
+            if kept.len() < limit || kept.peek().is_some_and(|least| count <= least.0) {
+                kept.push((count, ids.map(|id| id.map(&name))));
+            }
+            if kept.len() > limit {
+                kept.pop();
+            }
         }
-        found.sort_unstable();
-        (found.into_iter())
-            .map(|(Reverse(count), reference, hypothesis)| Confusion {
-                reference,
-                hypothesis,
-                count,
-            })
-            .collect()
+        kinds.map(|kept| {
+            let ranked = kept.into_sorted_vec().into_iter();
+            ranked
+                .map(|(Reverse(count), [reference, hypothesis])| Confusion {
+                    reference,
+                    hypothesis,
+                    count,
+                })
+                .collect()
+        })
     }
 }
 
@@ -75,12 +111,12 @@ mod tests {
         for (reference, hypothesis) in pairs {
             confusions.add(reference, hypothesis, &score_pair(reference, hypothesis, Costs::Unit));
         }
-        let top = |kind| {
-            let found = confusions.commonest(kind, 2, |id| id);
-            found.iter().map(|c| (c.reference, c.hypothesis, c.count)).collect::<Vec<_>>()
-        };
-        assert_eq!(top(Op::Substitute), [(Some(7), Some(8), 2), (Some(1), Some(2), 1)]);
-        assert_eq!(top(Op::Delete), [(Some(5), None, 1)]);
-        assert_eq!(top(Op::Insert), []);
+        let [substitutions, deletions, insertions] =
+            confusions.commonest(2, |id| id).map(|found| {
+                found.iter().map(|it| (it.reference, it.hypothesis, it.count)).collect::<Vec<_>>()
+            });
+        assert_eq!(substitutions, [(Some(7), Some(8), 2), (Some(1), Some(2), 1)]);
+        assert_eq!(deletions, [(Some(5), None, 1)]);
+        assert_eq!(insertions, []);
     }
 }

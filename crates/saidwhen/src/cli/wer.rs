@@ -104,6 +104,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         substitutions: args.rules()?,
         ignore: args.ignore.clone(),
         confusions: top,
+        alignments: args.align || layout == Layout::Page,
         cpwer: args.cpwer,
         interval: args.interval || layout == Layout::Page,
         resampling: Resampling { rounds: args.rounds as usize, seed: args.seed },

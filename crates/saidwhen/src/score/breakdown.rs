@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use wer::{Confusion, Counts, Interner, Op};
+use wer::{Confusion, Confusions, Counts, Interner};
 
 use super::Item;
 
@@ -63,25 +63,16 @@ pub(super) fn by_speaker(items: &[Item], vocabulary: &Interner) -> Vec<Speaker> 
     speakers.into_iter().map(|(name, counts)| Speaker { speaker: name.into(), counts }).collect()
 }
 
-pub(super) fn commonest(items: &[Item], vocabulary: &Interner, limit: usize) -> Commonest {
-    let mut confusions = wer::Confusions::default();
-    for item in items.iter().filter(|item| limit > 0 && item.counts.errors() > 0) {
-        confusions.add(item.reference(), item.hypothesis(), &item.alignment);
-    }
-    let of_kind = |kind| {
-        let found = confusions.commonest(kind, limit, |id| vocabulary.resolve(id)).into_iter();
-        let owned = |found: Confusion<&str>| Confusion {
-            reference: found.reference.map(str::to_owned),
-            hypothesis: found.hypothesis.map(str::to_owned),
-            count: found.count,
-        };
-        found.map(owned).collect()
+pub(super) fn commonest(confusions: Confusions, vocabulary: &Interner, limit: usize) -> Commonest {
+    let owned = |found: Confusion<&str>| Confusion {
+        reference: found.reference.map(str::to_owned),
+        hypothesis: found.hypothesis.map(str::to_owned),
+        count: found.count,
     };
-    Commonest {
-        substitutions: of_kind(Op::Substitute),
-        deletions: of_kind(Op::Delete),
-        insertions: of_kind(Op::Insert),
-    }
+    let kinds = confusions.commonest(limit, |id| vocabulary.resolve(id));
+    let [substitutions, deletions, insertions] =
+        kinds.map(|kind| kind.into_iter().map(owned).collect());
+    Commonest { substitutions, deletions, insertions }
 }
 
 pub(super) fn cpwer(items: &[Item], vocabulary: &Interner) -> CpWer {

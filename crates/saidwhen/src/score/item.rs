@@ -6,7 +6,8 @@ use serde::Serialize;
 use wer::{Alignment, Counts, Op};
 
 /// An utterance, a recording or a file, scored. Tokens and speakers are ids in the vocabulary of
-/// the [`Score`](super::Score) that holds it.
+/// the [`Score`](super::Score) that holds it. Its tokens and alignment are there only with
+/// [`Options::alignments`](super::Options::alignments).
 #[derive(Debug, Clone, Serialize)]
 pub struct Item {
     /// Its id, file stem, recording or line number.
@@ -38,12 +39,12 @@ pub struct TurnStart {
 impl Item {
     /// The reference's tokens.
     pub fn reference(&self) -> &[u32] {
-        &self.tokens[..self.counts.ref_length()]
+        self.tokens.get(..self.counts.ref_length()).unwrap_or_default()
     }
 
     /// The hypothesis's tokens.
     pub fn hypothesis(&self) -> &[u32] {
-        &self.tokens[self.counts.ref_length()..]
+        self.tokens.get(self.counts.ref_length()..).unwrap_or_default()
     }
 
     /// The reference's turns. Plain text has none.
@@ -60,7 +61,8 @@ impl Item {
     pub fn columns(&self) -> impl Iterator<Item = (Op, Option<u32>, Option<u32>)> + '_ {
         let (reference, hypothesis) = (self.reference(), self.hypothesis());
         self.alignment.steps().map(|step| {
-            (step.op, step.source.map(|at| reference[at]), step.target.map(|at| hypothesis[at]))
+            let token = |side: &[u32], at: Option<usize>| side.get(at?).copied();
+            (step.op, token(reference, step.source), token(hypothesis, step.target))
         })
     }
 

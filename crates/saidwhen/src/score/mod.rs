@@ -192,7 +192,8 @@ impl Evaluation {
 impl Score {
     fn new(hypothesis: String, paired: Paired<'_>, options: &Options, systems: usize) -> Self {
         let wants_interval = options.interval || systems > 1;
-        let (items, vocabulary) = tokens::score_pairs(paired.pairs, options);
+        let tokens::Scored { items, confusions, vocabulary } =
+            tokens::score_pairs(paired.pairs, options);
         let each = || items.iter().map(|item| item.counts);
         let counts: Counts = each().sum();
         let sentence_errors = each().filter(|counts| counts.errors() > 0).count();
@@ -216,7 +217,7 @@ impl Score {
             unscored: paired.unscored,
             cpwer: options.cpwer.then(|| breakdown::cpwer(&items, &vocabulary)),
             speakers: breakdown::by_speaker(&items, &vocabulary),
-            confusions: breakdown::commonest(&items, &vocabulary, options.confusions),
+            confusions: breakdown::commonest(confusions, &vocabulary, options.confusions),
             warnings: paired.warnings,
             items,
             vocabulary,
@@ -240,11 +241,11 @@ impl Score {
         self.warnings.extend(found.into_iter().flatten());
     }
 
-    /// Whether the reference opens with words that are really runs of unspaced characters.
+    /// Whether the first words met are really runs of unspaced characters.
     fn is_unspaced(&self) -> bool {
         const SAMPLE: usize = 200;
-        let words = self.items.iter().flat_map(Item::reference).take(SAMPLE);
-        let pieces = words.clone().flat_map(|&id| normalize::mixed(self.vocabulary.resolve(id)));
+        let words = (0..self.vocabulary.len() as u32).take(SAMPLE);
+        let pieces = words.clone().flat_map(|id| normalize::mixed(self.vocabulary.resolve(id)));
         pieces.count() * 4 > words.count() * 5
     }
 

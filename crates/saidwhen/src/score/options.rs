@@ -22,6 +22,8 @@ pub struct Options {
     pub ignore: Vec<String>,
     /// How many of the commonest errors of each kind to list.
     pub confusions: usize,
+    /// Whether items keep their tokens and alignments, which showing them needs.
+    pub alignments: bool,
     /// Whether to work out cpWER. Recordings then pair by name alone, with channels joined.
     pub cpwer: bool,
     /// Whether to work out a bootstrap interval. With several hypotheses, it always is.
@@ -40,6 +42,7 @@ impl Default for Options {
             substitutions: Vec::new(),
             ignore: Vec::new(),
             confusions: 12,
+            alignments: true,
             cpwer: false,
             interval: false,
             resampling: Resampling::default(),

@@ -66,6 +66,13 @@ impl<'a> Passage<'a> {
         Self::Turns(turns)
     }
 
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Plain(text) => text.len(),
+            Self::Turns(turns) => turns.iter().map(|turn| turn.text.len()).sum(),
+        }
+    }
+
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Plain(text) => text.trim_start().is_empty(),

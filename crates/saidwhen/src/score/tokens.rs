@@ -2,65 +2,78 @@
 
 use normalize::Normalizer;
 use rayon::prelude::*;
-use wer::{Counts, Interner};
+use wer::{Alignment, Confusions, Counts, Interner};
 
 use super::item::{Item, TurnStart};
 use super::pairing::TextPair;
 use super::passage::Passage;
 use super::{Options, Unit, alternations};
 
-/// Scores every pair. Token ids and speakers are those of the vocabulary that comes with them.
-pub(super) fn score_pairs(pairs: Vec<TextPair<'_>>, options: &Options) -> (Vec<Item>, Interner) {
+/// Scored items, and the vocabulary that their token ids and speakers belong to.
+#[derive(Default)]
+pub(super) struct Scored {
+    pub items: Vec<Item>,
+    pub confusions: Confusions,
+    pub vocabulary: Interner,
+}
+
+pub(super) fn score_pairs(pairs: Vec<TextPair<'_>>, options: &Options) -> Scored {
     // Each batch has a vocabulary of its own, so that no thread waits for another.
     let batches = match rayon::current_num_threads() {
         1 => 1,
         threads => threads * 4,
     };
-    let normalizer = options.normalizer();
     let batch_size = pairs.len().div_ceil(batches).max(1);
-    let scored: Vec<(Vec<Item>, Tokenizer<'_>)> = (pairs.into_par_iter())
-        .fold_chunks(
-            batch_size,
-            || (Vec::with_capacity(batch_size), Tokenizer::new(&normalizer, options.unit)),
-            |(mut items, mut tokenizer), pair| {
-                items.push(tokenizer.score(pair, options));
-                (items, tokenizer)
-            },
-        )
-        .collect();
-    let mut batches = scored.into_iter().map(|(items, tokenizer)| (items, tokenizer.vocabulary));
-    let (mut all, mut vocabulary) = batches.next().unwrap_or_default();
-    for (mut items, own) in batches {
-        let shared: Vec<u32> =
-            (0..own.len() as u32).map(|id| vocabulary.intern(own.resolve(id))).collect();
-        items.par_iter_mut().for_each(|item| item.renumber(&shared));
-        all.append(&mut items);
-    }
-    (all, vocabulary)
+    // Growing a table costs a page fault every few words, which shows on a run of milliseconds.
+    let bytes: usize = pairs.iter().map(|pair| pair.reference.bytes()).sum();
+    let likely_words = (10 * (bytes / batches).isqrt()).min(bytes / 8);
+    let normalizer = options.normalizer();
+    let start = || Scorer {
+        normalizer: &normalizer,
+        options,
+        scored: Scored {
+            items: Vec::with_capacity(batch_size),
+            vocabulary: Interner::with_capacity(likely_words),
+            ..Scored::default()
+        },
+        tokens: Vec::new(),
+        ascii: [None; 128],
+    };
+    let folded = pairs.into_par_iter().fold_chunks(
+        batch_size,
+        || Box::new(start()),
+        |mut scorer, pair| {
+            scorer.score(pair);
+            scorer
+        },
+    );
+    let batches: Vec<Scored> = folded.map(|scorer| scorer.scored).collect();
+    batches.into_iter().reduce(Scored::merged).unwrap_or_default()
 }
 
-struct Tokenizer<'a> {
+impl Scored {
+    fn merged(mut self, mut other: Self) -> Self {
+        let words = (0..other.vocabulary.len() as u32).map(|id| other.vocabulary.resolve(id));
+        let ids: Vec<u32> = words.map(|word| self.vocabulary.intern(word)).collect();
+        other.items.par_iter_mut().for_each(|item| item.renumber(&ids));
+        self.items.append(&mut other.items);
+        self.confusions.merge(&other.confusions, |id| ids[id as usize]);
+        self
+    }
+}
+
+struct Scorer<'a> {
     normalizer: &'a Normalizer,
-    unit: Unit,
-    vocabulary: Interner,
+    options: &'a Options,
+    scored: Scored,
     /// The pair being read: the reference's tokens, then the hypothesis's.
     tokens: Vec<u32>,
     /// The id of each ASCII character seen so far, which spares hashing it.
     ascii: [Option<u32>; 128],
 }
 
-impl<'a> Tokenizer<'a> {
-    fn new(normalizer: &'a Normalizer, unit: Unit) -> Self {
-        Self {
-            normalizer,
-            unit,
-            vocabulary: Interner::new(),
-            tokens: Vec::new(),
-            ascii: [None; 128],
-        }
-    }
-
-    fn score(&mut self, mut pair: TextPair<'_>, options: &Options) -> Item {
+impl Scorer<'_> {
+    fn score(&mut self, mut pair: TextPair<'_>) {
         alternations::choose(&mut pair.hypothesis, &pair.reference, self.normalizer);
         alternations::choose(&mut pair.reference, &pair.hypothesis, self.normalizer);
         let mut turns = Vec::new();
@@ -69,14 +82,23 @@ impl<'a> Tokenizer<'a> {
         let ref_length = self.tokens.len();
         self.read(&pair.hypothesis, &mut turns);
         let (reference, hypothesis) = self.tokens.split_at(ref_length);
-        let alignment = wer::score_pair(reference, hypothesis, options.costs.into());
-        Item {
-            id: pair.id.into(),
-            counts: Counts::from(&alignment),
-            alignment,
-            tokens: self.tokens.as_slice().into(),
-            turns: turns.into(),
+        let alignment = wer::score_pair(reference, hypothesis, self.options.costs.into());
+        let counts = Counts::from(&alignment);
+        if self.options.confusions > 0 && counts.errors() > 0 {
+            self.scored.confusions.add(reference, hypothesis, &alignment);
         }
+        let keeps_tokens = self.options.alignments || self.options.cpwer;
+        self.scored.items.push(Item {
+            id: pair.id.into(),
+            counts,
+            alignment: if keeps_tokens || !turns.is_empty() {
+                alignment
+            } else {
+                Alignment::default()
+            },
+            tokens: if keeps_tokens { self.tokens.as_slice().into() } else { Box::default() },
+            turns: turns.into(),
+        });
     }
 
     fn read(&mut self, passage: &Passage<'_>, starts: &mut Vec<TurnStart>) {
@@ -88,7 +110,7 @@ impl<'a> Tokenizer<'a> {
                     let token = self.tokens.len();
                     self.read_text(&turn.text, first);
                     if self.tokens.len() > token {
-                        let speaker = turn.speaker.map(|name| self.vocabulary.intern(name));
+                        let speaker = turn.speaker.map(|name| self.scored.vocabulary.intern(name));
                         starts.push(TurnStart { token, speaker, seconds: turn.start });
                     }
                 }
@@ -98,8 +120,8 @@ impl<'a> Tokenizer<'a> {
 
     /// Appends the tokens of `text` to a side that began at `first`.
     fn read_text(&mut self, text: &str, first: usize) {
-        let Self { normalizer, vocabulary, tokens, ascii, .. } = self;
-        match self.unit {
+        let Self { normalizer, options, scored: Scored { vocabulary, .. }, tokens, ascii } = self;
+        match options.unit {
             Unit::Word => {
                 normalizer.for_each_word(text, |word| tokens.push(vocabulary.intern(word)))
             }
