@@ -61,16 +61,24 @@ impl Screen {
         let mut first = Reader { lanes, column, excess: lanes.splat(self.excess) };
         let mut second = first;
         let mut equal = [[0; 2 * MAX_LEN]; BLOCK];
-        for block in 0..RUN_UP + stretch {
+        let last = RUN_UP + stretch - 1;
+        let mut symbols = [[0; BLOCK]; 2 * MAX_LEN];
+        for lane in 0..lane_count {
+            for (words, &symbol) in equal.iter_mut().zip(&blocks[lane * stretch]) {
+                words[lane] = self.masks[symbol as usize % CLASSES];
+            }
+        }
+        for block in 0..=last {
             for lane in 0..lane_count {
-                let symbols = &blocks[lane * stretch + block];
-                for (at, words) in equal.iter_mut().enumerate() {
-                    words[lane] = self.masks[symbols[at] as usize % CLASSES];
-                }
+                symbols[lane] = blocks[lane * stretch + last.min(block + 1)];
             }
             let mut signs = (lanes.splat(0), lanes.splat(0));
-            for words in &equal {
+            for (at, words) in equal.iter_mut().enumerate() {
                 signs = (signs.0 | first.step(words), signs.1 | second.step(&words[L::LEN..]));
+                // The next block's masks are looked up while the step waits on its own results.
+                for lane in 0..lane_count {
+                    words[lane] = self.masks[symbols[lane][at] as usize % CLASSES];
+                }
             }
             if block >= RUN_UP {
                 let mut words = [0; 2 * MAX_LEN];

@@ -125,16 +125,31 @@ fn is_ascii_space(byte: u8) -> bool {
 }
 
 fn encode_chars(text: &str, ignore_case: bool, coded: &mut Coded) {
+    let double_space = memchr::memmem::Finder::new("  ");
+    let (mut bytes, mut symbols) = ([0; BLOCK], [0; BLOCK]);
     let mut start = 0;
     while start < text.len() {
         coded.mark(start);
         let end = text.floor_char_boundary(start + BLOCK);
-        let block = &text[start..end];
-        if is_one_to_one(&text.as_bytes()[start.saturating_sub(1)..end]) {
-            coded.symbols.extend(block.bytes().map(|byte| ascii_symbol(byte, ignore_case)));
+        let (block, mut spaces) = (&text[start..end], Spaces::after(&text[..start]));
+        if block.is_ascii() {
+            // Each of these loops is simple enough to vectorise.
+            let bytes = &mut bytes[..block.len()];
+            bytes.copy_from_slice(block.as_bytes());
+            bytes
+                .iter_mut()
+                .for_each(|byte| *byte = if is_ascii_space(*byte) { b' ' } else { *byte });
+            if ignore_case {
+                bytes.make_ascii_lowercase();
+            }
+            let mut rest = if spaces.in_run { bytes.trim_ascii_start() } else { bytes };
+            while let Some(run) = double_space.find(rest) {
+                coded.symbols.extend(rest[..=run].iter().map(|&byte| u32::from(byte)));
+                rest = rest[run..].trim_ascii_start();
+            }
+            coded.symbols.extend(rest.iter().map(|&byte| u32::from(byte)));
         } else {
-            let (mut symbols, mut count) = ([0; BLOCK], 0);
-            let mut spaces = Spaces::after(&text[..start]);
+            let mut count = 0;
             for letter in block.chars() {
                 symbols[count] = symbol(letter, ignore_case);
                 count += usize::from(spaces.keeps(letter));
@@ -145,26 +160,13 @@ fn encode_chars(text: &str, ignore_case: bool, coded: &mut Coded) {
     }
 }
 
-/// Whether each byte gives one symbol. No early exit, so that it vectorises.
-fn is_one_to_one(bytes: &[u8]) -> bool {
-    let pairs = bytes.iter().zip(&bytes[1..]);
-    bytes.is_ascii() && !pairs.fold(false, |run, (&a, &b)| run | (a.max(b) <= b' '))
-}
-
-#[inline]
-fn ascii_symbol(byte: u8, ignore_case: bool) -> u32 {
-    let letter = if ignore_case { byte.to_ascii_lowercase() } else { byte };
-    std::hint::select_unpredictable(is_ascii_space(byte), b' ', letter).into()
-}
-
 #[inline]
 fn symbol(letter: char, ignore_case: bool) -> u32 {
-    match letter {
-        _ if letter.is_ascii() => ascii_symbol(letter as u8, ignore_case),
-        _ if letter.is_whitespace() => ' '.into(),
+    let letter = match letter {
+        _ if !ignore_case => letter,
         // The final sigma is the one common letter that shares its capital with another.
-        'ς' if ignore_case => 'σ'.into(),
-        _ if ignore_case => letter.to_lowercase().next().unwrap_or(letter).into(),
-        _ => letter.into(),
-    }
+        'ς' => 'σ',
+        _ => letter.to_lowercase().next().unwrap_or(letter),
+    };
+    std::hint::select_unpredictable(is_space(letter), ' ', letter).into()
 }
