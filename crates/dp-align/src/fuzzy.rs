@@ -123,6 +123,7 @@ impl Batch {
 
 /// Appends the index of each sketch whose bound reaches `least`.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "iterator adapters may not inline into vector code")]
 fn sift(batches: &[Batch], sketch: Sketch, least: f32, hopeful: &mut Vec<usize>) {
     for (index, batch) in batches.iter().enumerate() {
         let mut bounds = [0.0; BATCH];

@@ -48,6 +48,13 @@ impl Screen {
         Self { masks, rows, excess: (pattern.len() as u64).wrapping_sub(max_cost as u64 + 1) }
     }
 
+    /// A volatile read, or the compiler would join these into gather instructions, which are slower.
+    #[inline(always)]
+    fn mask(&self, symbol: u32) -> u64 {
+        // SAFETY: the pointer comes from a reference, so it is valid, aligned and initialised.
+        unsafe { std::ptr::read_volatile(&self.masks[symbol as usize % CLASSES]) }
+    }
+
     /// Clears `passed` for blocks in which nothing ends. The first and last few are left alone.
     #[inline(always)]
     fn run<L: Lanes>(&self, lanes: L, blocks: &[[u32; BLOCK]], passed: &mut [bool]) {
@@ -65,7 +72,7 @@ impl Screen {
         let mut symbols = [[0; BLOCK]; 2 * MAX_LEN];
         for lane in 0..lane_count {
             for (words, &symbol) in equal.iter_mut().zip(&blocks[lane * stretch]) {
-                words[lane] = self.masks[symbol as usize % CLASSES];
+                words[lane] = self.mask(symbol);
             }
         }
         for block in 0..=last {
@@ -77,7 +84,7 @@ impl Screen {
                 signs = (signs.0 | first.step(words), signs.1 | second.step(&words[L::LEN..]));
                 // The next block's masks are looked up while the step waits on its own results.
                 for lane in 0..lane_count {
-                    words[lane] = self.masks[symbols[lane][at] as usize % CLASSES];
+                    words[lane] = self.mask(symbols[lane][at]);
                 }
             }
             if block >= RUN_UP {
