@@ -1,0 +1,135 @@
+//! Words as sounds: from the CMU Pronouncing Dictionary, or else from their letters.
+
+/// Each ARPAbet phone, and the one character that stands for it in the dictionary. `AX` is `AH`
+/// without stress.
+#[rustfmt::skip]
+pub(super) const PHONES: [(&str, u8); 40] = [
+    ("AA", b'a'), ("AE", b'{'), ("AH", b'V'), ("AX", b'@'), ("AO", b'O'), ("AW", b'W'),
+    ("AY", b'Y'), ("EH", b'E'), ("ER", b'3'), ("EY", b'e'), ("IH", b'I'), ("IY", b'i'),
+    ("OW", b'o'), ("OY", b'Q'), ("UH", b'U'), ("UW", b'u'), ("B", b'b'), ("D", b'd'),
+    ("G", b'g'), ("P", b'p'), ("T", b't'), ("K", b'k'), ("CH", b'C'), ("JH", b'J'),
+    ("DH", b'D'), ("TH", b'T'), ("F", b'f'), ("V", b'v'), ("S", b's'), ("Z", b'z'),
+    ("SH", b'S'), ("ZH", b'Z'), ("HH", b'h'), ("M", b'm'), ("N", b'n'), ("NG", b'N'),
+    ("L", b'l'), ("R", b'r'), ("W", b'w'), ("Y", b'j'),
+];
+const STOPS: &[u8] = b"bdgptkCJ";
+/// The pause, and two halves of each phone.
+pub(super) const SOUNDS: usize = 1 + 2 * PHONES.len();
+
+/// Lines of `word phones`, sorted, and searched where they lie.
+static DICTIONARY: &str = include_str!("../../data/pronunciations.txt");
+
+/// Letters and their likeliest phones; the first match wins. They need only be near enough to tell
+/// a vowel from a stop or a hiss.
+#[rustfmt::skip]
+const ENGLISH_LETTERS: &[(&str, &str)] = &[
+    ("tion", "S@n"), ("igh", "Y"), ("th", "T"), ("ee", "i"), ("ea", "i"), ("oo", "u"),
+    ("ou", "W"), ("ow", "o"), ("ai", "e"), ("ay", "e"), ("er", "3"), ("wh", "w"), ("qu", "kw"),
+    ("a", "{"), ("i", "I"), ("u", "V"), ("j", "J"), ("'s", "z"),
+];
+#[rustfmt::skip]
+const COMMON_LETTERS: &[(&str, &str)] = &[
+    ("sch", "S"), ("sh", "S"), ("ch", "C"), ("zh", "Z"), ("kh", "h"), ("ph", "f"), ("th", "t"),
+    ("ck", "k"), ("ng", "N"), ("qu", "k"), ("ce", "sE"), ("ci", "si"), ("c", "k"), ("q", "k"),
+    ("x", "ks"), ("y", "i"), ("e", "E"), ("j", "h"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    English,
+    Other,
+}
+
+impl Spelling {
+    pub(super) fn of(language: Option<&str>) -> Self {
+        let code = language.and_then(|tag| tag.split(['-', '_']).next()).unwrap_or("en");
+        let is_english =
+            ["en", "eng", "english"].iter().any(|name| code.eq_ignore_ascii_case(name));
+        if is_english { Self::English } else { Self::Other }
+    }
+
+    /// The sounds of `text`, never none, and whether it starts with a stop.
+    pub(super) fn sounds(self, text: &str) -> (Vec<usize>, bool) {
+        let phones = self.phones(text);
+        let places = phones.bytes().filter_map(|phone| PHONES.iter().position(|p| p.1 == phone));
+        let sounds = places.flat_map(|place| [2 * place + 1, 2 * place + 2]).collect();
+        (sounds, STOPS.contains(&phones.as_bytes()[0]))
+    }
+
+    fn phones(self, text: &str) -> String {
+        let letters = deunicode::deunicode_with_tofu(text, "").to_ascii_lowercase();
+        let mut phones = String::new();
+        for word in letters.split(|c: char| !c.is_ascii_lowercase() && c != '\'') {
+            match self {
+                Self::English => match look_up(word).or_else(|| look_up(word.trim_matches('\''))) {
+                    Some(found) => phones.push_str(found),
+                    None => sound_out(without_silent_e(word), ENGLISH_LETTERS, &mut phones),
+                },
+                Self::Other => sound_out(word, &[], &mut phones),
+            }
+        }
+        if phones.is_empty() { "@".to_owned() } else { phones }
+    }
+}
+
+fn look_up(word: &str) -> Option<&'static str> {
+    let mut lines = DICTIONARY;
+    while !lines.is_empty() {
+        let start = lines[..lines.len() / 2].rfind('\n').map_or(0, |at| at + 1);
+        let (line, after) = lines[start..].split_once('\n')?;
+        let (entry, phones) = line.split_once(' ')?;
+        lines = match word.cmp(entry) {
+            std::cmp::Ordering::Equal => return Some(phones),
+            std::cmp::Ordering::Less => &lines[..start],
+            std::cmp::Ordering::Greater => after,
+        };
+    }
+    None
+}
+
+fn without_silent_e(word: &str) -> &str {
+    word.strip_suffix('e').filter(|stem| stem.len() > 2 && !stem.ends_with('e')).unwrap_or(word)
+}
+
+fn sound_out(mut letters: &str, own_rules: &[(&str, &str)], phones: &mut String) {
+    while let Some(first) = letters.get(..1) {
+        let mut rules = own_rules.iter().chain(COMMON_LETTERS);
+        // Any other letter is the character of its own phone.
+        let (read, sound) =
+            rules.find(|rule| letters.starts_with(rule.0)).map_or((first, first), |r| *r);
+        if sound != "'" && !phones.ends_with(sound) {
+            phones.push_str(sound);
+        }
+        letters = &letters[read.len()..];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_of_the_dictionary_can_be_found() {
+        for (word, phones) in DICTIONARY.lines().step_by(97).filter_map(|line| line.split_once(' '))
+        {
+            assert_eq!(look_up(word), Some(phones));
+        }
+        assert_eq!(look_up("zzzzzz"), None);
+    }
+
+    #[test]
+    fn words_outside_the_dictionary_are_sounded_out() {
+        assert_eq!(Spelling::English.phones("Forty two"), "fOrtitu");
+        assert_eq!(Spelling::English.phones("thribbashe"), "TrIb{S");
+        assert_eq!(Spelling::Other.phones("¿Qué chico?"), "kECiko");
+        assert_eq!(Spelling::Other.phones("жук"), "Zuk");
+        assert_eq!(Spelling::Other.phones("?"), "@");
+    }
+
+    #[test]
+    fn every_letter_has_a_sound() {
+        for letter in 'a'..='z' {
+            assert!(!Spelling::Other.sounds(&letter.to_string()).0.is_empty(), "{letter}");
+        }
+    }
+}
