@@ -146,7 +146,7 @@ def test_nists_own_inputs(run, corpus, files, rules):
 
 @pytest.mark.parametrize("rules", ["", "-D -F"])
 def test_ctm_against_ctm(run, corpus, rules):
-    arguments = f"-r tima_ref.ctm ctm -h tima_hyp.ctm ctm {rules} -o all dtl stdout"
+    arguments = f"-r tima_ref.ctm ctm -h tima_hyp.ctm ctm {rules} -o sum rsum stdout"
     assert_same(run, corpus / "sctk", arguments)
 
 

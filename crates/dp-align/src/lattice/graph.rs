@@ -51,37 +51,26 @@ impl Lattice {
     /// An alternative with no element in it is left out, as is an `Or` or `Close` that nothing
     /// opened. The end closes whatever is still open.
     pub fn new(elements: impl IntoIterator<Item = Element>) -> Self {
-        let mut lattice = Self { arcs: Vec::new(), predecessors: Vec::new() };
-        let mut tails = lattice.push(None, f32::INFINITY, 0, 0..0);
-        // For each open set: the arcs before it, and the last arcs of its finished alternatives.
-        let mut open: Vec<(Range<usize>, Vec<usize>)> = Vec::new();
+        let lattice = Self { arcs: Vec::new(), predecessors: Vec::new() };
+        let mut builder =
+            Builder { lattice, tails: Tails::Listed(0..0), loose: Vec::new(), open: Vec::new() };
+        builder.push(None, f32::INFINITY, 0);
         for (position, element) in elements.into_iter().enumerate() {
-            tails = match element {
-                Element::Required(symbol) => lattice.push(Some(symbol), GAP, position, tails),
-                Element::Optional(symbol) => {
-                    lattice.push(Some(symbol), OPTIONAL_GAP, position, tails)
-                }
-                Element::Null => lattice.push(None, NULL_GAP, position, tails),
-                Element::Open => {
-                    open.push((tails.clone(), Vec::new()));
-                    tails
-                }
-                Element::Or => match open.last_mut() {
-                    Some(set) => lattice.end_alternative(set, tails),
-                    None => tails,
-                },
-                Element::Close => match open.pop() {
-                    Some(set) => lattice.end_set(set, tails),
-                    None => tails,
-                },
-            };
+            match element {
+                Element::Required(symbol) => builder.push(Some(symbol), GAP, position),
+                Element::Optional(symbol) => builder.push(Some(symbol), OPTIONAL_GAP, position),
+                Element::Null => builder.push(None, NULL_GAP, position),
+                Element::Open => builder.open_set(),
+                Element::Or => builder.end_alternative(),
+                Element::Close => builder.close_set(),
+            }
         }
-        while let Some(set) = open.pop() {
-            tails = lattice.end_set(set, tails);
+        while !builder.open.is_empty() {
+            builder.close_set();
         }
-        lattice.push(None, f32::INFINITY, usize::MAX, tails);
-        lattice.look_ahead();
-        lattice
+        builder.push(None, f32::INFINITY, usize::MAX);
+        builder.lattice.look_ahead();
+        builder.lattice
     }
 
     /// Orders tied alternatives as sclite does once it has split words into characters. The word that
@@ -121,53 +110,6 @@ impl Lattice {
         self.arcs.len() - 1
     }
 
-    /// Adds an arc, and returns the predecessors of whatever follows it.
-    fn push(
-        &mut self,
-        symbol: Option<u32>,
-        gap: f32,
-        position: usize,
-        predecessors: Range<usize>,
-    ) -> Range<usize> {
-        self.predecessors.push(self.arcs.len());
-        let (last_successor, fewest_left, most_left) = (0, i32::MAX, 0);
-        self.arcs.push(Arc {
-            symbol,
-            gap,
-            position,
-            last_successor,
-            fewest_left,
-            most_left,
-            predecessors,
-        });
-        self.predecessors.len() - 1..self.predecessors.len()
-    }
-
-    fn end_alternative(
-        &self,
-        (before, finished): &mut (Range<usize>, Vec<usize>),
-        tails: Range<usize>,
-    ) -> Range<usize> {
-        if tails != *before {
-            finished.extend(&self.predecessors[tails]);
-        }
-        before.clone()
-    }
-
-    fn end_set(
-        &mut self,
-        mut set: (Range<usize>, Vec<usize>),
-        tails: Range<usize>,
-    ) -> Range<usize> {
-        if set.1.is_empty() {
-            return tails;
-        }
-        self.end_alternative(&mut set, tails);
-        let start = self.predecessors.len();
-        self.predecessors.extend(set.1);
-        start..self.predecessors.len()
-    }
-
     fn look_ahead(&mut self) {
         let end = self.end();
         self.arcs[end].fewest_left = 0;
@@ -182,6 +124,71 @@ impl Lattice {
                 before.fewest_left = before.fewest_left.min(fewest);
                 before.most_left = before.most_left.max(most);
             }
+        }
+    }
+}
+
+/// The arcs that the next one follows.
+enum Tails {
+    /// These of the lattice's predecessors.
+    Listed(Range<usize>),
+    /// The loose arcs from this index on.
+    Loose(usize),
+}
+
+struct Builder {
+    lattice: Lattice,
+    tails: Tails,
+    /// Arcs that nothing follows yet. Those of nested sets lie side by side, and merge for free.
+    loose: Vec<usize>,
+    /// For each open set: the arcs before it, and where its own loose arcs begin.
+    open: Vec<(Range<usize>, usize)>,
+}
+
+impl Builder {
+    fn list_tails(&mut self) -> Range<usize> {
+        match &self.tails {
+            Tails::Listed(listed) => listed.clone(),
+            &Tails::Loose(first) => {
+                let start = self.lattice.predecessors.len();
+                self.lattice.predecessors.extend(self.loose.drain(first..));
+                start..self.lattice.predecessors.len()
+            }
+        }
+    }
+
+    fn push(&mut self, symbol: Option<u32>, gap: f32, position: usize) {
+        let predecessors = self.list_tails();
+        self.tails = Tails::Loose(self.loose.len());
+        self.loose.push(self.lattice.arcs.len());
+        let (last_successor, fewest_left, most_left) = (0, i32::MAX, 0);
+        let arc =
+            Arc { symbol, gap, position, last_successor, fewest_left, most_left, predecessors };
+        self.lattice.arcs.push(arc);
+    }
+
+    fn open_set(&mut self) {
+        let before = self.list_tails();
+        self.open.push((before.clone(), self.loose.len()));
+        self.tails = Tails::Listed(before);
+    }
+
+    fn end_alternative(&mut self) {
+        let Some((before, _)) = self.open.last() else { return };
+        if let Tails::Listed(listed) = &self.tails
+            && listed != before
+        {
+            self.loose.extend(&self.lattice.predecessors[listed.clone()]);
+        }
+        self.tails = Tails::Listed(before.clone());
+    }
+
+    fn close_set(&mut self) {
+        self.end_alternative();
+        if let Some((_, first)) = self.open.pop()
+            && first < self.loose.len()
+        {
+            self.tails = Tails::Loose(first);
         }
     }
 }

@@ -79,11 +79,13 @@ impl<'a> Sweep<'a> {
         let mut column = columns.start;
         while column < columns.end {
             let run_end = self.run_ends[column].min(columns.end);
-            let next = run_end.min(column + S::f32s::LEN).max(column + 1);
-            if run_end == column || !self.fill_vector(simd, arc, first, column) {
+            column = self.fill_run(simd, arc, first, column..run_end);
+            if column < columns.end {
+                let is_in_run = self.run_ends[column] > column;
+                let next = if is_in_run { run_end.min(column + S::f32s::LEN) } else { column + 1 };
                 (column..next).for_each(|column| self.fill_cell(arc, first, column));
+                column = next;
             }
-            column = next;
         }
     }
 
@@ -101,34 +103,48 @@ impl<'a> Sweep<'a> {
         self.current[column] = cost;
     }
 
-    /// Returns false, having done nothing, where it might round unlike [`Self::fill_cell`].
+    /// Stops early where it might round unlike [`Self::fill_cell`], and returns how far it got.
     #[inline(always)]
-    fn fill_vector<S: Simd>(&mut self, simd: S, arc: &Arc, first: usize, column: usize) -> bool {
-        let lanes = column..column + S::f32s::LEN;
+    fn fill_run<S: Simd>(&mut self, simd: S, arc: &Arc, first: usize, run: Range<usize>) -> usize {
+        if run.is_empty() {
+            return run.start;
+        }
+        let lanes = S::f32s::LEN;
         let splat = |cost| S::f32s::splat(simd, cost);
-        let if_equal = if arc.symbol.is_some() { 0.0 } else { SUBSTITUTION };
-        let pair = S::u32s::from_slice(simd, &self.symbols[lanes.clone()])
-            .simd_eq(arc.symbol.unwrap_or(0))
-            .select(splat(if_equal), splat(SUBSTITUTION));
-        let diagonal = S::f32s::from_slice(simd, &self.above[lanes.start - 1..lanes.end - 1]);
-        let above = S::f32s::from_slice(simd, &self.above[lanes.clone()]);
-        let mut costs = (diagonal + pair).min(above + arc.gap);
-        let left = splat(if column > first { self.current[column - 1] } else { NEVER });
-        if self.has_fractions && costs.min(left).simd_lt(ROUNDS_ONCE).any_true() {
-            return false;
+        let symbol = S::u32s::splat(simd, arc.symbol.unwrap_or(0));
+        let if_equal = splat(if arc.symbol.is_some() { 0.0 } else { SUBSTITUTION });
+        let (deletion, has_fractions) = (splat(arc.gap), self.has_fractions);
+        // Carried in a register: reading it back from the row would stall every step.
+        let mut left = splat(if run.start > first { self.current[run.start - 1] } else { NEVER });
+        let span = run.start..run.start + run.len().next_multiple_of(lanes);
+        let inputs = (self.symbols[span.clone()].chunks_exact(lanes))
+            .zip(self.gaps[span.clone()].chunks_exact(lanes))
+            .zip(self.above[span.start - 1..span.end - 1].chunks_exact(lanes))
+            .zip(self.above[span.clone()].chunks_exact(lanes));
+        let outputs = self.current[span].chunks_exact_mut(lanes).enumerate();
+        for ((((symbols, gaps), diagonal), above), (index, current)) in inputs.zip(outputs) {
+            let is_equal = S::u32s::from_slice(simd, symbols).simd_eq(symbol);
+            let pair = is_equal.select(if_equal, splat(SUBSTITUTION));
+            let mut costs = (S::f32s::from_slice(simd, diagonal) + pair)
+                .min(S::f32s::from_slice(simd, above) + deletion);
+            if has_fractions && costs.min(left).simd_lt(ROUNDS_ONCE).any_true() {
+                return run.start + index * lanes;
+            }
+            // Runs of insertions, as a prefix scan that doubles its reach at each step.
+            let mut gaps = S::f32s::from_slice(simd, gaps);
+            macro_rules! reach {
+                ($($by:literal)*) => {$(
+                    if $by < lanes {
+                        costs = costs.min(costs.shift_elements_right::<$by>(NEVER) + gaps);
+                        gaps += gaps.shift_elements_right::<$by>(0.0);
+                    }
+                )*};
+            }
+            reach!(1 2 4 8);
+            costs = costs.min(left + gaps);
+            costs.store_slice(current);
+            left = splat(costs.as_slice()[lanes - 1]);
         }
-        // Runs of insertions, as a prefix scan that doubles its reach at each step.
-        let mut gaps = S::f32s::from_slice(simd, &self.gaps[lanes.clone()]);
-        macro_rules! reach {
-            ($($lanes:literal)*) => {$(
-                if $lanes < S::f32s::LEN {
-                    costs = costs.min(costs.shift_elements_right::<$lanes>(NEVER) + gaps);
-                    gaps += gaps.shift_elements_right::<$lanes>(0.0);
-                }
-            )*};
-        }
-        reach!(1 2 4 8);
-        costs.min(left + gaps).store_slice(&mut self.current[lanes]);
-        true
+        run.end
     }
 }

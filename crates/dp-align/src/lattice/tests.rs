@@ -91,3 +91,31 @@ proptest! {
         }
     }
 }
+
+/// Every path through a lattice, in order of preference.
+fn readings(lattice: &Lattice, arc: usize) -> Vec<String> {
+    let letter = lattice.arcs[arc].symbol.and_then(char::from_u32);
+    let before = lattice.predecessors(arc).iter().flat_map(|&before| readings(lattice, before));
+    let paths = before.map(|path| path.chars().chain(letter).collect());
+    if arc == 0 { vec![String::new()] } else { paths.collect() }
+}
+
+#[test]
+fn marks_give_the_paths_that_they_describe() {
+    for (text, expected) in [
+        ("a{b/cd/@}e", "abe acde ae"),
+        ("{a/{b/c}}{d/e}", "ad bd cd ae be ce"),
+        ("{/a/}{}b", "ab"),
+        ("{a{}/b}", "a b"),
+        ("a/}b{c/d", "abc abd"),
+    ] {
+        let lattice = Lattice::new(text.chars().map(|c| match c {
+            '{' => Element::Open,
+            '/' => Element::Or,
+            '}' => Element::Close,
+            '@' => Element::Null,
+            _ => Element::Required(c.into()),
+        }));
+        assert_eq!(readings(&lattice, lattice.end()).join(" "), expected, "{text}");
+    }
+}

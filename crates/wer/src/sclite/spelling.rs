@@ -54,8 +54,12 @@ impl Spelling {
     pub(super) fn is_part_of(&self, word: &Self) -> bool {
         let (fragment, word) = (self.bare(), word.bare());
         match fragment.strip_prefix('-') {
-            Some(ending) => word.ends_with(ending),
-            None => fragment.strip_suffix('-').is_some_and(|start| word.starts_with(start)),
+            // Most pairs differ at once, and a byte is cheaper to compare than a string.
+            Some(ending) => word.bytes().last() == ending.bytes().last() && word.ends_with(ending),
+            None => {
+                word.bytes().next() == fragment.bytes().next()
+                    && fragment.strip_suffix('-').is_some_and(|start| word.starts_with(start))
+            }
         }
     }
 

@@ -133,7 +133,8 @@ fn write_table(system: &System, kind: Kind, out: &mut dyn Write) -> io::Result<(
     let indent = PAGE.saturating_sub(inner + 2) / 2;
     let mut line = |left, text: &str, right| writeln!(out, "{:indent$}{left}{text}{right}", "");
     let (thin, thick) = ("-".repeat(inner), "=".repeat(inner));
-    let crossed = grid.row(&vec![String::new(); NCE + 1], false).replace(' ', "-").replace('|', "+");
+    let crossed =
+        grid.row(&vec![String::new(); NCE + 1], false).replace(' ', "-").replace('|', "+");
     line(',', &thin, '.')?;
     line('|', &format!("{:^inner$}", system.title), '|')?;
     line('|', &thin, '|')?;
