@@ -2,8 +2,87 @@
 guarded:
   - dp_align::align
   - dp_align::align_chars
+  - dp_align::distance
+  - dp_align::lattice::align
+  - dp_align::search::find
+  - dp_align::table::align
+  - dp_align::table::fill
+  - forced_align::align
+  - forced_align::refine::boundaries
+  - utr::auto::chain::explain
 dp_free:
   - saidwhen-acoustic
   - saidwhen-normalize
   - saidwhen-retokenize
   - saidwhen-transcript
+sites:
+  - file: crates/wer/src/score.rs
+    function: score_pair
+    calls: dp_align::align
+    class: intrinsic
+    justification: Comparing two independent word sequences is edit distance by definition.
+  - file: crates/wer/src/score.rs
+    function: count_errors
+    calls: dp_align::distance
+    class: intrinsic
+    justification: An error count is an edit distance.
+  - file: crates/wer/src/sclite/pair.rs
+    function: align_graphs
+    calls: dp_align::lattice::align
+    class: intrinsic
+    justification: Choosing among alternations while comparing two texts is edit distance over word graphs.
+  - file: crates/utr/src/global.rs
+    function: matches
+    calls: dp_align::align
+    class: correctness-critical
+    justification: One alignment of the whole file, because a windowed matcher lets early utterances starve later ones of tokens.
+  - file: crates/utr/src/auto/network.rs
+    function: Network::read
+    calls: utr::auto::chain::explain
+    class: correctness-critical
+    justification: Summing over every way that an utterance could lie in time places crossing speech, which a monotonic alignment cannot represent.
+  - file: crates/saidwhen/src/distance/mod.rs
+    function: measure
+    calls: dp_align::align
+    class: intrinsic
+    justification: The command exists to show the edit distance of two texts.
+  - file: crates/saidwhen/src/distance/mod.rs
+    function: measure
+    calls: dp_align::table::align
+    class: intrinsic
+    justification: Costs that depend on the symbols, and transposition, need the weighted recurrence.
+  - file: crates/saidwhen/src/distance/mod.rs
+    function: measure
+    calls: dp_align::table::fill
+    class: intrinsic
+    justification: The user asked to see the table itself.
+  - file: crates/saidwhen/src/find/window.rs
+    function: Window::search
+    calls: dp_align::search::find
+    class: intrinsic
+    justification: Finding a phrase within k edits is edit distance by definition.
+  - file: crates/spell/src/channel.rs
+    function: Channel::learn
+    calls: dp_align::table::align
+    class: intrinsic
+    justification: A typo and its correction share no index; the slips are their edit script.
+  - file: crates/saidwhen/src/arrays.rs
+    function: forced_align
+    calls: forced_align::align
+    class: intrinsic
+    justification: The caller asks for a CTC alignment of their own emissions.
+  - file: crates/saidwhen/src/sharpen/phrases.rs
+    function: Phrase::fit
+    calls: forced_align::refine::boundaries
+    class: intrinsic
+    justification: Where one sound ends and the next begins is known only from the audio; no index or span holds it.
+  - file: xtask/train-prior/src/main.rs
+    function: first_pass
+    calls: forced_align::align
+    class: intrinsic
+    justification: The prior is trained from CTC spans in place of human time labels.
+  - file: crates/saidwhen/src/align/ctc/timing.rs
+    function: search
+    calls: forced_align::align
+    class: intrinsic
+    justification: Finding when known letters were said in CTC emissions is Viterbi by definition.
