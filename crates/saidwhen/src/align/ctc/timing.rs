@@ -1,0 +1,202 @@
+//! Times a passage's words. Tokens map back to words by index.
+
+use std::ops::Range;
+
+use forced_align::{Emissions, Leeway, Path};
+use utr::Span;
+
+use super::spelling::Reading;
+use super::{FRAME_MS, Heard};
+use crate::align::Error;
+use crate::align::engine::{Answer, Found, Passage};
+
+// Costs in nats. A letter that was said but misheard costs about 5, and one never said over 10.
+/// Leaving or rejoining the transcript inside a line.
+const WORD_BREAK: f32 = 9.0;
+/// The same, where the transcript suggests a break.
+const LINE_BREAK: f32 = 3.0;
+/// A frame of untranscribed speech.
+const ABSORB: f32 = 2.5;
+/// A letter of unspoken text.
+const SKIP: f32 = 3.0;
+
+/// Letters this many frames apart may have a pause between them, and twice as many surely do.
+const PAUSE: usize = 25;
+/// Letters less probable than this were put down only because they had to go somewhere.
+const STRAY: f64 = 0.3;
+
+/// A word that the model can spell.
+#[derive(Clone)]
+struct Spelt<'a> {
+    /// Its place in the passage.
+    index: usize,
+    reading: &'a Reading,
+    /// The cost of a break before it.
+    break_cost: f32,
+}
+
+/// A best path, and each word's tokens in it.
+struct Search {
+    path: Path,
+    tokens: Vec<Range<usize>>,
+    first_frame: usize,
+}
+
+pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Error> {
+    let readings = passage.words.iter().map(|w| heard.vocabulary.readings(&w.text, heard.is_english));
+    let readings: Vec<Vec<Reading>> = readings.collect();
+    let mut answers: Vec<Answer> = (readings.iter())
+        .map(|readings| if readings.is_empty() { Answer::Unspellable } else { Answer::Missing })
+        .collect();
+    let (mut words, mut break_cost) = (Vec::new(), WORD_BREAK);
+    for (index, word) in passage.words.iter().enumerate() {
+        // Neighbours are cut off by the window, wherever that falls.
+        if word.after_break || readings[index].is_empty() || !passage.own.contains(&index) {
+            break_cost = LINE_BREAK;
+        }
+        if let Some(reading) = readings[index].first() {
+            words.push(Spelt { index, reading, break_cost });
+            break_cost = WORD_BREAK;
+        }
+    }
+
+    let all = heard.log_probs.len() / heard.vocabulary.classes();
+    let end = if passage.window.end >= heard.duration { all } else { frame(passage.window.end) };
+    let frames = frame(passage.window.start)..end.min(all);
+    if !frames.is_empty() && passage.window.length() > 0 {
+        let mut best = search(heard, &words, frames.clone(), SKIP)?;
+        if choose_readings(heard, &mut words, &readings, &best, &frames)? {
+            best = search(heard, &words, frames, SKIP)?;
+        }
+        let (mut departures, mut after_break) = (best.path.departures.iter().peekable(), false);
+        for (at, word) in words.iter().enumerate() {
+            let Some(frames) = best.frames(at) else { continue };
+            while departures.next_if(|gone| best.first_frame + gone.start < frames.start).is_some() {
+                after_break = true;
+            }
+            answers[word.index] = Answer::Found(best.found(at, word.reading, after_break));
+            after_break = false;
+        }
+    }
+    Ok(answers.drain(passage.own.clone()).collect())
+}
+
+fn frame(ms: u64) -> usize {
+    (ms / FRAME_MS) as usize
+}
+
+fn search(
+    heard: &Heard,
+    words: &[Spelt],
+    frames: Range<usize>,
+    skip: f32,
+) -> Result<Search, Error> {
+    let (mut targets, mut breaks, mut tokens) = (Vec::new(), Vec::new(), Vec::new());
+    for word in words {
+        let cost = if targets.is_empty() { 0.0 } else { word.break_cost };
+        if let Some(delimiter) = heard.vocabulary.delimiter.filter(|_| !targets.is_empty()) {
+            targets.push(delimiter);
+            breaks.push(cost);
+        }
+        tokens.push(targets.len()..targets.len() + word.reading.tokens.len());
+        targets.extend(&word.reading.tokens);
+        breaks.push(cost);
+        breaks.resize(targets.len(), f32::INFINITY);
+    }
+    breaks.push(0.0);
+    let classes = heard.vocabulary.classes();
+    let scores = &heard.log_probs[frames.start * classes..frames.end * classes];
+    let options = forced_align::Options {
+        blank: heard.vocabulary.blank,
+        leeway: Some(Leeway { breaks: &breaks, absorb: ABSORB, skip }),
+        ..Default::default()
+    };
+    let path = forced_align::align(Emissions::new(scores, classes)?, &targets, options)?;
+    Ok(Search { path, tokens, first_frame: frames.start })
+}
+
+/// Tries the other readings of numbers and symbols between their neighbours. True if any is better.
+fn choose_readings<'a>(
+    heard: &Heard,
+    words: &mut [Spelt<'a>],
+    readings: &'a [Vec<Reading>],
+    first_try: &Search,
+    frames: &Range<usize>,
+) -> Result<bool, Error> {
+    /// How far to look for a neighbour that was found, and how many frames it may be away.
+    const NEAR: (usize, usize) = (12, 3000);
+    /// High enough that a reading is skipped only when it cannot fit.
+    const NO_SKIP: f32 = 50.0;
+    let mut changed = false;
+    for at in 0..words.len() {
+        let choices = &readings[words[at].index];
+        if choices.len() < 2 {
+            continue;
+        }
+        let earlier = (at.saturating_sub(NEAR.0)..at).rev();
+        let start = earlier.filter_map(|i| first_try.frames(i)).next().map(|found| found.end);
+        let later = at + 1..words.len().min(at + NEAR.0);
+        let end = later.filter_map(|i| first_try.frames(i)).next().map(|found| found.start);
+        // A wrong reading may have pushed its neighbours a little.
+        let start = start.unwrap_or(frames.start).saturating_sub(PAUSE / 2).max(frames.start);
+        let mut gap = start..(end.unwrap_or(frames.end) + PAUSE / 2).min(frames.end);
+        if gap.len() > NEAR.1 {
+            let own = first_try.frames(at).map_or(gap.start, |own| own.start);
+            gap = own.saturating_sub(NEAR.1 / 2).max(gap.start)..gap.end.min(own + NEAR.1 / 2);
+        }
+        let mut best = (f64::NEG_INFINITY, words[at].reading);
+        for reading in choices {
+            let alone = [Spelt { reading, ..words[at].clone() }];
+            let tried = search(heard, &alone, gap.clone(), NO_SKIP)?;
+            if tried.frames(0).is_some() && tried.path.score() > best.0 {
+                best = (tried.path.score(), reading);
+            }
+        }
+        changed |= best.1 != words[at].reading;
+        words[at].reading = best.1;
+    }
+    Ok(changed)
+}
+
+impl Search {
+    /// From a word's first token to its last, in the recording's frames.
+    fn frames(&self, word: usize) -> Option<Range<usize>> {
+        let spans = &self.path.spans[self.tokens[word].clone()];
+        let frames = spans.first()?.start + self.first_frame..spans.last()?.end + self.first_frame;
+        (!frames.is_empty()).then_some(frames)
+    }
+
+    fn found(&self, word: usize, reading: &Reading, after_break: bool) -> Found {
+        let spans = &self.path.spans[self.tokens[word].clone()];
+        let peak = |span: &Range<usize>| {
+            f64::from(self.path.scores[span.clone()].iter().copied().fold(f32::MIN, f32::max)).exp()
+        };
+        let weight = |spans: &[Range<usize>]| spans.iter().map(peak).sum::<f64>();
+
+        // Silence is free inside a word too, so a letter that was not heard can stray into a pause.
+        let bursts: Vec<_> = spans.chunk_by(|a, b| b.start - a.end < PAUSE).collect();
+        let main = (0..bursts.len()).max_by(|&a, &b| weight(bursts[a]).total_cmp(&weight(bursts[b])));
+        let (mut first, mut last) = (main.unwrap_or(0), main.unwrap_or(0));
+        let belongs = |burst: &[Range<usize>], gap: usize| {
+            let is_heard = weight(burst) >= STRAY * burst.len() as f64;
+            is_heard && (gap < 2 * PAUSE || reading.spoken.contains(' '))
+        };
+        let gap_after = |i: usize| bursts[i + 1][0].start - bursts[i][bursts[i].len() - 1].end;
+        while first > 0 && belongs(bursts[first - 1], gap_after(first - 1)) {
+            first -= 1;
+        }
+        while last + 1 < bursts.len() && belongs(bursts[last + 1], gap_after(last)) {
+            last += 1;
+        }
+
+        let time = |frame: usize| (self.first_frame + frame) as u64 * FRAME_MS;
+        let (start, end) = (bursts[first][0].start, bursts[last][bursts[last].len() - 1].end);
+        let heard: f64 = bursts[first..=last].iter().map(|burst| weight(burst)).sum();
+        Found {
+            span: Span { start: time(start), end: time(end) },
+            confidence: (heard / spans.len() as f64).min(1.0),
+            spoken: reading.spoken.clone(),
+            after_break,
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Text that was not found, and speech that no text explains.
+
+use std::ops::Range;
+
+use utr::Span;
+
+use super::script::{Script, union};
+use super::verdict::{Timing, size};
+
+/// The fastest and the usual pace of speech, and the slowest that an estimate is stretched to, in
+/// milliseconds a letter.
+const FASTEST: f64 = 25.0;
+const USUAL: f64 = 80.0;
+const SLOWEST: f64 = 250.0;
+/// What the pauses around a word may add to it.
+const PAUSES: f64 = 1000.0;
+/// Untranscribed words this close together are one stretch.
+const STRETCH_GAP: u64 = 2000;
+/// Fewer words than this may be a breath or a cough.
+const STRETCH_WORDS: usize = 3;
+
+/// Gives each run of untimed words, of lines that follow one another, the gap between its timed
+/// neighbours. Words that it has no room or no speech for stay untimed.
+pub(super) fn estimate(
+    script: &Script,
+    lines: &[usize],
+    timings: &mut [Timing],
+    speech: &[Span],
+    duration: u64,
+) {
+    let words: Vec<(usize, usize)> =
+        lines.iter().flat_map(|&line| script.lines[line].words.clone().map(move |i| (line, i))).collect();
+    let mut runs = Vec::<Range<usize>>::new();
+    for at in (0..words.len()).filter(|&at| timings[words[at].1].span.is_none()) {
+        let is_given = |at: usize| script.lines[words[at].0].given.is_some();
+        match runs.last_mut() {
+            Some(run)
+                if run.end == at
+                    && (words[at - 1].0 == words[at].0 || !(is_given(at - 1) || is_given(at))) =>
+            {
+                run.end += 1;
+            }
+            _ => runs.push(at..at + 1),
+        }
+    }
+    // The start of the next timed word, from each place.
+    let mut next_start = vec![duration; words.len() + 1];
+    for (at, &(_, index)) in words.iter().enumerate().rev() {
+        next_start[at] = timings[index].span.map_or(next_start[at + 1], |span| span.start);
+    }
+    let (mut previous_end, mut seen) = (0, 0);
+    for run in runs {
+        let timed = words[seen..run.start].iter().rev().find_map(|&(_, i)| timings[i].span);
+        (previous_end, seen) = (timed.map_or(previous_end, |span| span.end), run.start);
+        let (first_line, last_line) = (words[run.start].0, words[run.end - 1].0);
+        let follows = run.start > 0 && words[run.start - 1].0 == first_line;
+        let leads = words.get(run.end).is_some_and(|&(line, _)| line == last_line);
+        let indices: Vec<usize> = words[run.clone()].iter().map(|&(_, index)| index).collect();
+        let sizes: Vec<f64> = indices.iter().map(|&i| size(&script.words[i].text)).collect();
+        let letters: f64 = sizes.iter().sum();
+
+        let mut gap = Span { start: previous_end, end: next_start[run.end] };
+        let given = script.lines[first_line].given;
+        if let Some(given) = given {
+            gap = Span { start: gap.start.max(given.start), end: gap.end.min(given.end) };
+        }
+        let unspellable = indices.iter().all(|&index| timings[index].is_unspellable);
+        let stands_alone = given.is_some() && !follows && !leads;
+        let room = if unspellable || stands_alone { Some(gap) } else { spoken_in(gap, speech) };
+        let Some(mut room) = room.filter(|room| room.length() as f64 >= FASTEST * letters) else {
+            continue;
+        };
+        if room.length() as f64 > SLOWEST * letters + PAUSES && !stands_alone {
+            let usual = (USUAL * letters) as u64;
+            match (follows, leads) {
+                (true, _) => room.end = room.start + usual,
+                (false, true) => room.start = room.end - usual,
+                (false, false) => continue,
+            }
+        }
+        let mut before = 0;
+        for (index, size) in indices.into_iter().zip(sizes) {
+            timings[index].span = Some(room.part(before, before + size as usize, letters as usize));
+            before += size as usize;
+        }
+    }
+}
+
+/// From the first to the last speech that lies mostly in `gap`.
+fn spoken_in(gap: Span, speech: &[Span]) -> Option<Span> {
+    let first = speech.partition_point(|word| middle(word) < gap.start);
+    let inside = speech[first..].iter().take_while(|word| middle(word) < gap.end);
+    let spoken = union(inside.copied())?;
+    Some(Span { start: spoken.start.max(gap.start), end: spoken.end.min(gap.end) })
+}
+
+fn middle(span: &Span) -> u64 {
+    (span.start + span.end) / 2
+}
+
+/// The stretches of speech that no timed word touches.
+pub(super) fn untranscribed(timings: &[Timing], speech: &[Span], duration: u64) -> Vec<Span> {
+    let mut timed: Vec<Span> = timings.iter().filter_map(|timing| timing.span).collect();
+    timed.sort_by_key(|span| span.start);
+    let (mut timed, mut covered_to) = (timed.into_iter().peekable(), 0);
+    let explained = speech.iter().map(|&word| {
+        while let Some(span) = timed.next_if(|span| span.start < word.end) {
+            covered_to = covered_to.max(span.end);
+        }
+        (word, covered_to > word.start)
+    });
+    Vec::from_iter(explained)
+        .chunk_by(|a, b| !a.1 && !b.1 && b.0.start < a.0.end + STRETCH_GAP)
+        .filter(|words| words.len() >= STRETCH_WORDS)
+        .filter_map(|words| union(words.iter().map(|word| word.0)))
+        .map(|span| Span { end: span.end.min(duration), ..span })
+        .collect()
+}

@@ -1,0 +1,173 @@
+//! From a script and a recording that a model has heard to the time of every word.
+
+use rayon::prelude::*;
+use transcript::{Content, Status, Transcript, Utterance, Word};
+use utr::Span;
+
+use super::engine::{Answer, Progress, Recording, advance};
+use super::script::{Script, ms, seconds, union};
+use super::verdict::{self, Timing};
+use super::{Error, gaps, plan};
+use crate::sharpen::{Features, SpokenWord, sharpen};
+
+/// With less than this share of the text and of the speech matched, they do not belong together.
+const MATCHED: f64 = 0.15;
+
+pub(super) struct Timed {
+    pub transcript: Transcript,
+    pub untranscribed: Vec<Span>,
+    /// Whether the transcript's own times were set aside, because its words are elsewhere.
+    pub retimed: bool,
+}
+
+pub(super) struct Settings<'a> {
+    pub language: Option<&'a str>,
+    pub allow_mismatch: bool,
+    pub progress: Progress<'a>,
+}
+
+struct Attempt {
+    timings: Vec<Timing>,
+    /// Runs of lines that follow one another in time.
+    sequences: Vec<Vec<usize>>,
+    aligned: usize,
+}
+
+pub(super) fn run(
+    mut script: Script,
+    recording: &dyn Recording,
+    features: &Features,
+    settings: &Settings,
+) -> Result<Timed, Error> {
+    let mut best = attempt(&script, recording, settings.progress)?;
+    let sought = best.timings.iter().filter(|timing| !timing.is_unspellable).count();
+    let mut retimed = false;
+    // Subtitles are often made for another cut, or another frame rate.
+    if 10 * best.aligned < 8 * sought && script.lines.iter().any(|line| line.given.is_some()) {
+        let given: Vec<_> = script.lines.iter_mut().map(|line| line.given.take()).collect();
+        let afresh = attempt(&script, recording, settings.progress)?;
+        retimed = afresh.aligned > best.aligned + (sought / 6).max(1);
+        if retimed {
+            best = afresh;
+        } else {
+            script.lines.iter_mut().zip(given).for_each(|(line, given)| line.given = given);
+        }
+    }
+
+    let Attempt { mut timings, sequences, aligned } = best;
+    let (speech, duration) = (recording.speech(), recording.duration());
+    let could_match = if speech.is_empty() { sought } else { sought.min(speech.len()) };
+    if (aligned as f64) < MATCHED * could_match as f64 && !settings.allow_mismatch {
+        return Err(Error::WrongRecording { aligned, words: script.words.len() });
+    }
+    for lane in lanes(&script, &timings) {
+        advance(settings.progress, 0.0)?;
+        sharpen_lane(&lane, &mut timings, features, settings.language, duration);
+    }
+    for lines in &sequences {
+        gaps::estimate(&script, lines, &mut timings, &speech, duration);
+    }
+    Ok(Timed {
+        untranscribed: gaps::untranscribed(&timings, &speech, duration),
+        transcript: transcript(&script, &timings, settings.language),
+        retimed,
+    })
+}
+
+fn attempt(
+    script: &Script,
+    recording: &dyn Recording,
+    progress: Progress,
+) -> Result<Attempt, Error> {
+    let plan = plan::plan(script, recording)?;
+    let timed = plan.tasks.par_iter().map(|task| {
+        advance(progress, 0.0)?;
+        recording.time(&task.passage)
+    });
+    let mut answers = vec![Answer::Missing; script.words.len()];
+    for (task, timed) in plan.tasks.iter().zip(timed.collect::<Result<Vec<_>, _>>()?) {
+        task.indices.iter().zip(timed).for_each(|(&index, answer)| answers[index] = answer);
+    }
+    let (asides, main): (Vec<_>, Vec<_>) = (0..script.lines.len()).partition(|&i| plan.aside[i]);
+    let sequences: Vec<_> = asides.into_iter().map(|line| vec![line]).chain([main]).collect();
+    for lines in &sequences {
+        let words = lines.iter().flat_map(|&line| script.lines[line].words.clone());
+        verdict::put_in_order(&mut answers, words);
+    }
+    let timings = verdict::judge(script, answers, recording.duration());
+    let aligned = timings.iter().filter(|timing| timing.is_aligned).count();
+    Ok(Attempt { timings, sequences, aligned })
+}
+
+/// The words that were found, dealt by whole lines into a few runs that have no overlap.
+fn lanes(script: &Script, timings: &[Timing]) -> Vec<Vec<usize>> {
+    let extent = |words: std::ops::Range<usize>| union(words.filter_map(|i| timings[i].span));
+    let mut lines: Vec<_> =
+        script.lines.iter().filter_map(|line| Some((extent(line.words.clone())?, line))).collect();
+    lines.sort_by_key(|(span, _)| span.start);
+    let mut lanes = Vec::<(u64, Vec<usize>)>::new();
+    for (span, line) in lines {
+        let free = lanes.iter().position(|(end, _)| *end <= span.start).unwrap_or(lanes.len());
+        lanes.resize_with(lanes.len().max(free + 1), Default::default);
+        lanes[free].0 = span.end;
+        lanes[free].1.extend(line.words.clone().filter(|&i| timings[i].span.is_some()));
+    }
+    lanes.into_iter().map(|(_, words)| words).collect()
+}
+
+fn sharpen_lane(
+    lane: &[usize],
+    timings: &mut [Timing],
+    features: &Features,
+    language: Option<&str>,
+    duration: u64,
+) {
+    let spoken = lane.iter().map(|&index| {
+        let span = timings[index].span.unwrap_or_default();
+        let text = timings[index].spoken.as_deref().unwrap_or_default();
+        SpokenWord { text, start: seconds(span.start), end: seconds(span.end) }
+    });
+    let mut words: Vec<_> = spoken.collect();
+    sharpen(features, language, &mut words);
+    let time = |seconds| ms(seconds).min(duration);
+    let spans: Vec<_> =
+        words.iter().map(|word| Span { start: time(word.start), end: time(word.end) }).collect();
+    for (&index, span) in lane.iter().zip(spans) {
+        timings[index].span = Some(span);
+    }
+}
+
+fn transcript(script: &Script, timings: &[Timing], language: Option<&str>) -> Transcript {
+    let original = script.document.transcript();
+    let utterances = original.utterances.iter().zip(&script.lines).map(|(utterance, line)| {
+        let heard = union(line.words.clone().filter_map(|index| timings[index].span));
+        // A bullet also covers what the transcriber heard and did not write as words.
+        let kept = line.given.filter(|_| heard.is_none() || script.document.chat().is_some());
+        let span = union(heard.into_iter().chain(kept));
+        let words = line.words.clone().map(|index| word(&script.words[index].text, &timings[index]));
+        Utterance {
+            id: utterance.id.clone(),
+            recording: utterance.recording.clone(),
+            channel: utterance.channel.clone(),
+            speaker: utterance.speaker.clone(),
+            start: span.map(|span| seconds(span.start)),
+            end: span.map(|span| seconds(span.end)),
+            content: Content::Words(words.collect()),
+        }
+    });
+    Transcript { utterances: utterances.collect(), language: language.map(str::to_owned) }
+}
+
+fn word(text: &str, timing: &Timing) -> Word {
+    Word {
+        text: text.to_owned(),
+        start: timing.span.map(|span| seconds(span.start)),
+        end: timing.span.map(|span| seconds(span.end)),
+        confidence: Some((timing.confidence * 1000.0).round() / 1000.0),
+        status: match timing.span {
+            Some(_) if timing.is_aligned => Status::Aligned,
+            Some(_) => Status::Estimated,
+            None => Status::Unaligned,
+        },
+    }
+}
