@@ -7,7 +7,7 @@ use utr::Span;
 
 use super::Error;
 use super::script::Word;
-use crate::sharpen::Features;
+use crate::sharpen::{Features, FirstPass};
 
 /// Hears, from any thread, how many more seconds of the recording are done. Breaking cancels.
 pub type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
@@ -36,6 +36,9 @@ pub(crate) trait Recording: Sync {
     fn duration(&self) -> u64;
 
     fn reach(&self) -> Reach;
+
+    /// How the spans from [`Self::time`] are known to be off.
+    fn first_pass(&self) -> FirstPass;
 
     /// What the model hears without the transcript, in order. Asked for only when the transcript's
     /// own times do not say where to look.

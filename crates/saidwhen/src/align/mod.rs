@@ -101,7 +101,7 @@ impl Aligner {
         let model = self.model(engine)?;
         model.check(&script.words, language.as_deref())?;
         let (recording, features) = model.listen(audio, language.as_deref(), progress)?;
-        self.finish(script, &*recording, &features, engine, language, progress)
+        self.finish(script, &*recording, Some(&features), engine, language, progress)
     }
 
     /// [`Aligner::align`], on the output of a CTC model that ran elsewhere. No model is loaded.
@@ -120,14 +120,15 @@ impl Aligner {
         vocabulary.check(&script.words, language.as_deref().is_none_or(language::is_english))?;
         let (recording, features) =
             ctc::Heard::collect(windows.into_iter(), vocabulary, language.as_deref(), progress)?;
-        self.finish(script, &recording, &features, Engine::Ctc, language, progress)
+        let features = recording.has_samples.then_some(&features);
+        self.finish(script, &recording, features, Engine::Ctc, language, progress)
     }
 
     fn finish(
         &self,
         script: Script,
         recording: &dyn Recording,
-        features: &Features,
+        features: Option<&Features>,
         engine: Engine,
         language: Option<String>,
         progress: Progress,

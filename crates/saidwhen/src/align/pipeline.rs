@@ -36,7 +36,7 @@ struct Attempt {
 pub(super) fn run(
     mut script: Script,
     recording: &dyn Recording,
-    features: &Features,
+    features: Option<&Features>,
     settings: &Settings,
 ) -> Result<Timed, Error> {
     let mut best = attempt(&script, recording, settings.progress)?;
@@ -60,10 +60,10 @@ pub(super) fn run(
     if (aligned as f64) < MATCHED * could_match as f64 && !settings.allow_mismatch {
         return Err(Error::WrongRecording { aligned, words: script.words.len() });
     }
-    for lane in lanes(&script, &timings) {
-        advance(settings.progress, 0.0)?;
-        sharpen_lane(&lane, &mut timings, features, settings.language, duration);
+    if let Some(features) = features {
+        second_pass(&script, &mut timings, recording, features, settings.language);
     }
+    advance(settings.progress, 0.0)?;
     for lines in &sequences {
         gaps::estimate(&script, lines, &mut timings, &speech, duration);
     }
@@ -115,25 +115,23 @@ fn lanes(script: &Script, timings: &[Timing]) -> Vec<Vec<usize>> {
     lanes.into_iter().map(|(_, words)| words).collect()
 }
 
-fn sharpen_lane(
-    lane: &[usize],
+fn second_pass(
+    script: &Script,
     timings: &mut [Timing],
+    recording: &dyn Recording,
     features: &Features,
     language: Option<&str>,
-    duration: u64,
 ) {
-    let spoken = lane.iter().map(|&index| {
-        let span = timings[index].span.unwrap_or_default();
-        let text = timings[index].spoken.as_deref().unwrap_or_default();
+    let lanes = lanes(script, timings);
+    let spoken = |&index: &usize| {
+        let (span, text) = (timings[index].span.unwrap_or_default(), timings[index].spoken.clone());
         SpokenWord { text, start: seconds(span.start), end: seconds(span.end) }
-    });
-    let mut words: Vec<_> = spoken.collect();
-    sharpen(features, language, &mut words);
-    let time = |seconds| ms(seconds).min(duration);
-    let spans: Vec<_> =
-        words.iter().map(|word| Span { start: time(word.start), end: time(word.end) }).collect();
-    for (&index, span) in lane.iter().zip(spans) {
-        timings[index].span = Some(span);
+    };
+    let mut runs: Vec<Vec<_>> = lanes.iter().map(|lane| lane.iter().map(spoken).collect()).collect();
+    sharpen(features, language, recording.first_pass(), &mut runs);
+    let time = |seconds| ms(seconds).min(recording.duration());
+    for (&index, word) in lanes.iter().flatten().zip(runs.iter().flatten()) {
+        timings[index].span = Some(Span { start: time(word.start), end: time(word.end) });
     }
 }
 

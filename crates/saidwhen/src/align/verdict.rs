@@ -6,6 +6,8 @@ use utr::Span;
 use super::engine::{Answer, Found};
 use super::script::Script;
 
+/// Below this confidence, where a word was put says nothing, and must not move its neighbours.
+const FAINT: f64 = 0.1;
 /// The least confidence of a word that is called aligned.
 const OWN: f64 = 0.25;
 /// The least mean confidence of the letters around it.
@@ -22,7 +24,7 @@ pub(super) struct Timing {
     pub confidence: f64,
     pub is_aligned: bool,
     /// How it was read, if it was found.
-    pub spoken: Option<String>,
+    pub spoken: String,
     pub is_unspellable: bool,
 }
 
@@ -68,11 +70,12 @@ pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
         }
     }
     let timing = |(answer, is_aligned): (Answer, bool)| match answer {
+        Answer::Found(Found { confidence: confidence @ ..FAINT, .. }) => Timing { confidence, ..Timing::default() },
         Answer::Found(Found { span, confidence, spoken, .. }) => Timing {
             span: Some(Span { start: span.start.min(duration), end: span.end.min(duration) }),
             confidence,
             is_aligned: is_aligned && span.end <= duration,
-            spoken: Some(spoken),
+            spoken,
             is_unspellable: false,
         },
         Answer::Missing => Timing::default(),

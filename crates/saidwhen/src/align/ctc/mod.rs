@@ -8,9 +8,9 @@ use forced_align::Emissions;
 use utr::Span;
 
 use super::engine::{Answer, Model, Passage, Progress, Reach, Recognised, Recording, advance};
-use super::script::{Word, ms};
+use super::script::Word;
 use super::{Error, language};
-use crate::sharpen::Features;
+use crate::sharpen::{Features, FirstPass};
 pub use spelling::Vocabulary;
 
 const FRAME_MS: u64 = (Wav2Vec2::FRAME_SECONDS * 1000.0).round() as u64;
@@ -52,6 +52,7 @@ pub(super) struct Heard<'a> {
     is_english: bool,
     log_probs: Vec<f32>,
     duration: u64,
+    pub has_samples: bool,
     recognised: Vec<Recognised>,
 }
 
@@ -72,16 +73,19 @@ impl<'a> Heard<'a> {
             }
             log_probs.extend_from_slice(&window.log_probs);
             samples += window.samples.len();
-            features.push(&window);
+            features.push_samples(&window.samples);
+            if let Some(width @ 1..) = window.input_layer.len().checked_div(window.frames) {
+                features.push_input_layer(&window.input_layer, width);
+            }
             advance(progress, window.frames as f64 * Wav2Vec2::FRAME_SECONDS)?;
         }
         let duration = match samples {
             0 => (log_probs.len() / classes) as u64 * FRAME_MS,
-            _ => ms(samples as f64 / SAMPLE_RATE as f64 - 0.000_499),
+            _ => (samples * 1000 / SAMPLE_RATE) as u64,
         };
         let is_english = language.is_none_or(language::is_english);
         let recognised = likeliest_words(&log_probs, vocabulary);
-        Ok((Self { vocabulary, is_english, log_probs, duration, recognised }, features))
+        Ok((Self { vocabulary, is_english, log_probs, duration, has_samples: samples > 0, recognised }, features))
     }
 }
 
@@ -93,6 +97,10 @@ impl Recording for Heard<'_> {
     /// The search is cheap beside the model, and the fewer the cuts, the fewer can be wrong.
     fn reach(&self) -> Reach {
         Reach { usual: 180_000, longest: 3_600_000 }
+    }
+
+    fn first_pass(&self) -> FirstPass {
+        FirstPass::CTC
     }
 
     fn recognise(&self) -> Result<Vec<Recognised>, Error> {
