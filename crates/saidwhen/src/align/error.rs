@@ -36,7 +36,9 @@ pub enum Error {
          If the speech is not English, give --language; if it is only hard to hear, --allow-mismatch"
     )]
     WrongRecording { aligned: usize, words: usize },
-    #[error("`{0}` is not a format to write times in; use json, cha, TextGrid, eaf, srt, vtt, ctm or stm")]
+    #[error(
+        "`{0}` is not a format to write times in; use json, cha, TextGrid, eaf, srt, vtt, ctm or stm"
+    )]
     OutputFormat(String),
     #[error("{} holds no recording with a transcript of the same name", .0.display())]
     NoPairs(PathBuf),

@@ -28,8 +28,10 @@ pub(super) fn estimate(
     speech: &[Span],
     duration: u64,
 ) {
-    let words: Vec<(usize, usize)> =
-        lines.iter().flat_map(|&line| script.lines[line].words.clone().map(move |i| (line, i))).collect();
+    let words: Vec<(usize, usize)> = lines
+        .iter()
+        .flat_map(|&line| script.lines[line].words.clone().map(move |i| (line, i)))
+        .collect();
     let mut runs = Vec::<Range<usize>>::new();
     for at in (0..words.len()).filter(|&at| timings[words[at].1].span.is_none()) {
         let is_given = |at: usize| script.lines[words[at].0].given.is_some();

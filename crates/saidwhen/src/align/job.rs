@@ -64,8 +64,12 @@ pub fn pair_folder(folder: &Path, output: &Path, format: Output) -> Result<Pairi
         Some(folder.join(output.strip_prefix(&input).ok().filter(|_| output != input)?))
     });
     for (stem, paths) in files::by_stem(folder)? {
-        let inputs = paths.into_iter().filter(|p| !nested.as_ref().is_some_and(|n| p.starts_with(n)));
-        names.entry(stem.to_lowercase()).or_default().extend(inputs.map(|path| (stem.clone(), path)));
+        let inputs =
+            paths.into_iter().filter(|p| !nested.as_ref().is_some_and(|n| p.starts_with(n)));
+        names
+            .entry(stem.to_lowercase())
+            .or_default()
+            .extend(inputs.map(|path| (stem.clone(), path)));
     }
     let mut pairing = Pairing::default();
     for files in names.values() {
@@ -148,7 +152,8 @@ impl Aligner {
             && Format::from_path(&job.transcript) == Some(Format::Chat);
         let inputs = [Some(&job.audio), (!stays_chat).then_some(&job.transcript)];
         files::refuse_overwrite(&job.output, inputs.into_iter().flatten())?;
-        let (text, summary) = self.align_files(&job.audio, &job.transcript, job.format, progress)?;
+        let (text, summary) =
+            self.align_files(&job.audio, &job.transcript, job.format, progress)?;
         files::write(&job.output, text)?;
         Ok(summary)
     }

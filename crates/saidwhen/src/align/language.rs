@@ -3,8 +3,10 @@
 use super::script::Script;
 
 /// One word in five or six of running English is among these.
-const COMMONEST_ENGLISH: [&str; 14] =
-    ["the", "of", "and", "to", "that", "it", "you", "is", "with", "this", "what", "have", "are", "not"];
+const COMMONEST_ENGLISH: [&str; 14] = [
+    "the", "of", "and", "to", "that", "it", "you", "is", "with", "this", "what", "have", "are",
+    "not",
+];
 /// Fewer words than this do not tell languages of one script apart.
 const ENOUGH_WORDS: usize = 12;
 
@@ -20,7 +22,8 @@ pub(super) fn of(script: &Script) -> Option<String> {
     declared.filter(|code| !matches!(code.as_str(), "" | "und")).or_else(|| {
         let sample = script.words.iter().step_by(script.words.len() / 1000 + 1);
         let words: Vec<_> = sample.map(|word| normalize::basic_word(&word.text)).collect();
-        let english = words.iter().filter(|word| COMMONEST_ENGLISH.contains(&word.as_ref())).count();
+        let english =
+            words.iter().filter(|word| COMMONEST_ENGLISH.contains(&word.as_ref())).count();
         if 14 * english >= words.len() {
             return None;
         }

@@ -134,7 +134,8 @@ impl Aligner {
         progress: Progress,
     ) -> Result<Alignment, Error> {
         let allow_mismatch = self.options.allow_mismatch;
-        let settings = pipeline::Settings { language: language.as_deref(), allow_mismatch, progress };
+        let settings =
+            pipeline::Settings { language: language.as_deref(), allow_mismatch, progress };
         let timed = pipeline::run(script, recording, features, &settings)?;
         let summary = Summary::of(&timed, engine, language, recording.duration());
         Ok(Alignment { transcript: timed.transcript, summary })
@@ -168,7 +169,9 @@ impl Aligner {
         // Loading uses the thread pool, which could deadlock inside `get_or_init`.
         let name = self.options.model.as_deref();
         let model: Box<dyn Model> = match engine {
-            Engine::Ctc | Engine::Whisper => Box::new(ctc::Ctc::load(name.unwrap_or(Wav2Vec2::DEFAULT))?),
+            Engine::Ctc | Engine::Whisper => {
+                Box::new(ctc::Ctc::load(name.unwrap_or(Wav2Vec2::DEFAULT))?)
+            }
         };
         Ok(&**slot.get_or_init(|| model))
     }

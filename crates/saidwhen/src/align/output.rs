@@ -91,7 +91,8 @@ impl Alignment {
     fn with_untranscribed(&self, json: String) -> String {
         let Some(fields) = json.trim_end().strip_suffix('}') else { return json };
         let stretches = self.summary.untranscribed.iter();
-        let stretches = stretches.map(|(start, end)| serde_json::json!({"start": start, "end": end}));
+        let stretches =
+            stretches.map(|(start, end)| serde_json::json!({"start": start, "end": end}));
         let stretches = serde_json::Value::from_iter(stretches);
         format!("{},\n \"untranscribed\": {stretches}}}\n", fields.trim_end())
     }
@@ -112,7 +113,8 @@ impl Alignment {
             editor.mark_estimated(index, is_estimate.then_some("align:gap"));
             let words = new.words();
             let times = words.iter().map(|word| {
-                let (start, end) = word.start.zip(word.end).filter(|_| word.status == Status::Aligned)?;
+                let (start, end) =
+                    word.start.zip(word.end).filter(|_| word.status == Status::Aligned)?;
                 let (start, end) = (ms(start).max(slot.span?.start), ms(end).min(slot.span?.end));
                 (start < end).then_some(Bullet { start, end })
             });
@@ -137,7 +139,8 @@ impl Alignment {
         } else {
             Trust::Estimated
         };
-        let span = new.start.zip(new.end).map(|(start, end)| Span { start: ms(start), end: ms(end) });
+        let span =
+            new.start.zip(new.end).map(|(start, end)| Span { start: ms(start), end: ms(end) });
         Slot { speaker: &old.speaker, span, trust, is_transcribed: old.is_transcribed() }
     }
 }

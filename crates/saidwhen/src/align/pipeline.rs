@@ -127,7 +127,8 @@ fn second_pass(
         let (span, text) = (timings[index].span.unwrap_or_default(), timings[index].spoken.clone());
         SpokenWord { text, start: seconds(span.start), end: seconds(span.end) }
     };
-    let mut runs: Vec<Vec<_>> = lanes.iter().map(|lane| lane.iter().map(spoken).collect()).collect();
+    let mut runs: Vec<Vec<_>> =
+        lanes.iter().map(|lane| lane.iter().map(spoken).collect()).collect();
     sharpen(features, language, recording.first_pass(), &mut runs);
     let time = |seconds| ms(seconds).min(recording.duration());
     for (&index, word) in lanes.iter().flatten().zip(runs.iter().flatten()) {
@@ -142,7 +143,8 @@ fn transcript(script: &Script, timings: &[Timing], language: Option<&str>) -> Tr
         // A bullet also covers what the transcriber heard and did not write as words.
         let kept = line.given.filter(|_| heard.is_none() || script.document.chat().is_some());
         let span = union(heard.into_iter().chain(kept));
-        let words = line.words.clone().map(|index| word(&script.words[index].text, &timings[index]));
+        let words =
+            line.words.clone().map(|index| word(&script.words[index].text, &timings[index]));
         Utterance {
             id: utterance.id.clone(),
             recording: utterance.recording.clone(),

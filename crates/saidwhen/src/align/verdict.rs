@@ -34,7 +34,9 @@ pub(super) fn put_in_order(answers: &mut [Answer], indices: impl Iterator<Item =
     'words: for index in indices {
         let Some(mut found) = answers[index].found().cloned() else { continue };
         answers[index] = Answer::Missing;
-        while let Some((_, last)) = kept.last_mut().filter(|last| last.1.span.end > found.span.start) {
+        while let Some((_, last)) =
+            kept.last_mut().filter(|last| last.1.span.end > found.span.start)
+        {
             let middle = (found.span.start + last.span.end) / 2;
             if last.span.start < middle && middle < found.span.end {
                 (last.span.end, found.span.start) = (middle, middle);
@@ -70,7 +72,9 @@ pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
         }
     }
     let timing = |(answer, is_aligned): (Answer, bool)| match answer {
-        Answer::Found(Found { confidence: confidence @ ..FAINT, .. }) => Timing { confidence, ..Timing::default() },
+        Answer::Found(Found { confidence: confidence @ ..FAINT, .. }) => {
+            Timing { confidence, ..Timing::default() }
+        }
         Answer::Found(Found { span, confidence, spoken, .. }) => Timing {
             span: Some(Span { start: span.start.min(duration), end: span.end.min(duration) }),
             confidence,

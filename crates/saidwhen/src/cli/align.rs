@@ -67,7 +67,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         (Some(transcript), false) => one(&aligner, &args, transcript),
         (None, true) => folder(&aligner, &args),
         (Some(_), true) => bail!("a folder holds its own transcripts; give it alone"),
-        (None, false) => bail!("{} is not a folder, so give its transcript too", args.audio.display()),
+        (None, false) => {
+            bail!("{} is not a folder, so give its transcript too", args.audio.display())
+        }
     }
 }
 
@@ -85,7 +87,8 @@ fn one(aligner: &Aligner, args: &Args, transcript: &Path) -> anyhow::Result<Outc
     };
     let done = match args.output.clone() {
         Some(output) => {
-            let job = Job { audio: args.audio.clone(), transcript: transcript.into(), output, format };
+            let job =
+                Job { audio: args.audio.clone(), transcript: transcript.into(), output, format };
             aligner.run(&job, &progress).map(|summary| (String::new(), summary))
         }
         None => aligner.align_files(&args.audio, transcript, format, &progress),

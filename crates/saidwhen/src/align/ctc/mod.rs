@@ -85,7 +85,17 @@ impl<'a> Heard<'a> {
         };
         let is_english = language.is_none_or(language::is_english);
         let recognised = likeliest_words(&log_probs, vocabulary);
-        Ok((Self { vocabulary, is_english, log_probs, duration, has_samples: samples > 0, recognised }, features))
+        Ok((
+            Self {
+                vocabulary,
+                is_english,
+                log_probs,
+                duration,
+                has_samples: samples > 0,
+                recognised,
+            },
+            features,
+        ))
     }
 }
 

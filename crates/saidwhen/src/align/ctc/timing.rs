@@ -43,7 +43,8 @@ struct Search {
 }
 
 pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Error> {
-    let readings = passage.words.iter().map(|w| heard.vocabulary.readings(&w.text, heard.is_english));
+    let readings =
+        passage.words.iter().map(|w| heard.vocabulary.readings(&w.text, heard.is_english));
     let readings: Vec<Vec<Reading>> = readings.collect();
     let mut answers: Vec<Answer> = (readings.iter())
         .map(|readings| if readings.is_empty() { Answer::Unspellable } else { Answer::Missing })
@@ -71,7 +72,8 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
         let (mut departures, mut after_break) = (best.path.departures.iter().peekable(), false);
         for (at, word) in words.iter().enumerate() {
             let Some(frames) = best.frames(at) else { continue };
-            while departures.next_if(|gone| best.first_frame + gone.start < frames.start).is_some() {
+            while departures.next_if(|gone| best.first_frame + gone.start < frames.start).is_some()
+            {
                 after_break = true;
             }
             answers[word.index] = Answer::Found(best.found(at, word.reading, after_break));
@@ -175,7 +177,8 @@ impl Search {
 
         // Silence is free inside a word too, so a letter that was not heard can stray into a pause.
         let bursts: Vec<_> = spans.chunk_by(|a, b| b.start - a.end < PAUSE).collect();
-        let main = (0..bursts.len()).max_by(|&a, &b| weight(bursts[a]).total_cmp(&weight(bursts[b])));
+        let main =
+            (0..bursts.len()).max_by(|&a, &b| weight(bursts[a]).total_cmp(&weight(bursts[b])));
         let (mut first, mut last) = (main.unwrap_or(0), main.unwrap_or(0));
         let belongs = |burst: &[Range<usize>], gap: usize| {
             let is_heard = weight(burst) >= STRAY * burst.len() as f64;
