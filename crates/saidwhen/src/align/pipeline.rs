@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use transcript::{Content, Status, Transcript, Utterance, Word};
 use utr::Span;
 
-use super::engine::{Answer, Progress, Recording, advance};
+use super::engine::{Answer, Passage, Progress, Recording, advance};
+use super::plan::Task;
 use super::script::{Script, ms, seconds, union};
 use super::verdict::{self, Timing};
 use super::{Error, gaps, plan};
@@ -12,6 +13,9 @@ use crate::sharpen::{Features, SpokenWord, sharpen};
 
 /// With less than this share of the text and of the speech matched, they do not belong together.
 const MATCHED: f64 = 0.15;
+
+/// The confidence of words that are clearly heard.
+const CLEAR: f64 = 0.75;
 
 pub(super) struct Timed {
     pub transcript: Transcript,
@@ -82,7 +86,7 @@ fn attempt(
     let plan = plan::plan(script, recording)?;
     let timed = plan.tasks.par_iter().map(|task| {
         advance(progress, 0.0)?;
-        recording.time(&task.passage)
+        time(task, recording)
     });
     let mut answers = vec![Answer::Missing; script.words.len()];
     for (task, timed) in plan.tasks.iter().zip(timed.collect::<Result<Vec<_>, _>>()?) {
@@ -97,6 +101,21 @@ fn attempt(
     let timings = verdict::judge(script, answers, recording.duration());
     let aligned = timings.iter().filter(|timing| timing.is_aligned).count();
     Ok(Attempt { timings, sequences, aligned })
+}
+
+/// Words may leave the time that came with them only if they are clearly heard outside it.
+fn time(task: &Task, recording: &dyn Recording) -> Result<Vec<Answer>, Error> {
+    let answers = recording.time(&task.passage)?;
+    let Some(given) = task.given else { return Ok(answers) };
+    let found = answers.iter().filter_map(Answer::found);
+    let outside: Vec<_> =
+        found.filter(|word| word.span.start < given.start || word.span.end > given.end).collect();
+    let is_whole = || !answers.iter().any(|answer| matches!(answer, Answer::Missing));
+    if (outside.is_empty() && is_whole()) || verdict::mean_confidence(outside.into_iter()) >= CLEAR {
+        return Ok(answers);
+    }
+    let words = task.passage.words[task.passage.own.clone()].to_vec();
+    recording.time(&Passage { own: 0..words.len(), words, window: given })
 }
 
 /// The words that were found, dealt by whole lines into a few runs that have no overlap.

@@ -1,21 +1,23 @@
 //! Which answers to believe. A search always finds something, and in the wrong speech it finds
 //! short words by chance, so a word is judged with its neighbours.
 
+use std::ops::Range;
+
 use utr::Span;
 
 use super::engine::{Answer, Found};
 use super::script::Script;
 
-/// Below this confidence, where a word was put says nothing, and must not move its neighbours.
-const FAINT: f64 = 0.1;
 /// The least confidence of a word that is called aligned.
-const OWN: f64 = 0.25;
-/// The least mean confidence of the letters around it.
-const AROUND: f64 = 0.45;
-const NEIGHBOURS: usize = 4;
-/// An unbroken run of words needs this many letters heard, or else this share of its line's.
-const RUN_LETTERS: f64 = 12.0;
-const RUN_SHARE: f64 = 0.35;
+const OWN: f64 = 0.3;
+/// The least confidence of the words around it, and the least share of the recording's usual.
+const AROUND: f64 = 0.47;
+const OF_USUAL: f64 = 0.7;
+/// How many words on either side are around it.
+const NEIGHBOURS: usize = 5;
+/// It stands in an unbroken run of this many letters, or else this share around it was found.
+const RUN_LETTERS: f64 = 20.0;
+const FOUND_SHARE: f64 = 0.7;
 
 /// What is known of one word's time.
 #[derive(Debug, Clone, Default)]
@@ -54,27 +56,32 @@ pub(super) fn put_in_order(answers: &mut [Answer], indices: impl Iterator<Item =
 }
 
 pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec<Timing> {
+    let usual = mean_confidence(answers.iter().filter_map(Answer::found));
+    let least_around = AROUND.max(OF_USUAL * usual);
     let mut is_aligned = vec![false; answers.len()];
     for line in &script.lines {
-        let sought = line.words.clone().filter(|&i| !matches!(answers[i], Answer::Unspellable));
-        let letters: f64 = sought.map(|i| size(&script.words[i].text)).sum();
+        let is_well_found = |index: usize| {
+            let near = around(index, line.words.clone());
+            let letters = |counts: fn(&Answer) -> bool| -> f64 {
+                let counted = near.clone().filter(|&i| counts(&answers[i]));
+                counted.map(|i| size(&script.words[i].text)).sum()
+            };
+            let found = letters(|answer| matches!(answer, Answer::Found(_)));
+            found >= FOUND_SHARE * (found + letters(|answer| matches!(answer, Answer::Missing)))
+        };
         let found: Vec<_> =
             line.words.clone().filter_map(|i| Some((i, answers[i].found()?))).collect();
         for run in found.chunk_by(|_, (_, next)| !next.after_break) {
-            if evidence(run).0 < RUN_LETTERS.min(RUN_SHARE * letters) {
-                continue;
-            }
+            let is_long = run.iter().map(|(_, word)| size(&word.spoken)).sum::<f64>() >= RUN_LETTERS;
             for (at, &(index, word)) in run.iter().enumerate() {
-                let near = at.saturating_sub(NEIGHBOURS)..run.len().min(at + NEIGHBOURS + 1);
-                let (heard, all) = evidence(&run[near]);
-                is_aligned[index] = word.confidence >= OWN && heard >= AROUND * all;
+                let near = run[around(at, 0..run.len())].iter().map(|&(_, word)| word);
+                is_aligned[index] = word.confidence >= OWN
+                    && mean_confidence(near) >= least_around
+                    && (is_long || is_well_found(index));
             }
         }
     }
     let timing = |(answer, is_aligned): (Answer, bool)| match answer {
-        Answer::Found(Found { confidence: confidence @ ..FAINT, .. }) => {
-            Timing { confidence, ..Timing::default() }
-        }
         Answer::Found(Found { span, confidence, spoken, .. }) => Timing {
             span: Some(Span { start: span.start.min(duration), end: span.end.min(duration) }),
             confidence,
@@ -88,11 +95,17 @@ pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
     answers.into_iter().zip(is_aligned).map(timing).collect()
 }
 
-/// How many letters were heard, and how many there are.
-fn evidence(words: &[(usize, &Found)]) -> (f64, f64) {
-    words.iter().fold((0.0, 0.0), |(heard, all), (_, word)| {
-        (heard + word.confidence * size(&word.spoken), all + size(&word.spoken))
-    })
+fn around(at: usize, within: Range<usize>) -> Range<usize> {
+    at.saturating_sub(NEIGHBOURS).max(within.start)..within.end.min(at + NEIGHBOURS + 1)
+}
+
+/// The geometric mean over letters, with a floor so that one word cannot decide it.
+pub(super) fn mean_confidence<'a>(words: impl Iterator<Item = &'a Found>) -> f64 {
+    let (sum, letters) = words.fold((0.0, 0.0), |(sum, letters), word| {
+        let size = size(&word.spoken);
+        (sum + size * word.confidence.max(0.1).ln(), letters + size)
+    });
+    if letters > 0.0 { (sum / letters).exp() } else { 0.0 }
 }
 
 /// Roughly how much there is to say. Bytes weigh the denser scripts more, as speech does.

@@ -20,6 +20,11 @@ const ABSORB: f32 = 2.5;
 /// A letter of unspoken text.
 const SKIP: f32 = 3.0;
 
+/// A word has a confidence of one half when the path through it is this many nats a token below
+/// the likeliest. That parts misheard words from unspoken ones better than its letters'
+/// probabilities do, which are low in any noisy recording.
+const HALF_CONFIDENT: f64 = 2.3;
+
 /// Letters this many frames apart may have a pause between them, and twice as many surely do.
 const PAUSE: usize = 25;
 /// Letters less probable than this were put down only because they had to go somewhere.
@@ -76,7 +81,9 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
             {
                 after_break = true;
             }
-            answers[word.index] = Answer::Found(best.found(at, word.reading, after_break));
+            let (span, confidence) = (best.span(at, word.reading), best.confidence(heard, at));
+            let spoken = word.reading.spoken.clone();
+            answers[word.index] = Answer::Found(Found { span, confidence, spoken, after_break });
             after_break = false;
         }
     }
@@ -168,7 +175,30 @@ impl Search {
         (!frames.is_empty()).then_some(frames)
     }
 
-    fn found(&self, word: usize, reading: &Reading, after_break: bool) -> Found {
+    fn confidence(&self, heard: &Heard, word: usize) -> f64 {
+        let (tokens, spans) = (&self.tokens[word], &self.path.spans);
+        let (first, last) = (&spans[tokens.start], &spans[tokens.end - 1]);
+        // What is heard beside a word and is in no other counts against it.
+        let before = spans[tokens.start.saturating_sub(2)..tokens.start].iter();
+        let start = before.filter(|span| !span.is_empty()).map(|span| (span.end + first.start) / 2);
+        let after = spans[tokens.end..].iter().take(2);
+        let end = after.filter(|span| !span.is_empty()).map(|span| (span.start + last.end) / 2);
+        let frames = start.min().unwrap_or(first.start)..end.max().unwrap_or(last.end);
+
+        let (classes, departures) = (heard.vocabulary.classes(), &self.path.departures);
+        let is_away = |&frame: &usize| {
+            let next = departures.partition_point(|gone| gone.end <= frame);
+            departures.get(next).is_some_and(|gone| gone.contains(&frame))
+        };
+        let shortfall = |frame: usize| {
+            let scores = &heard.log_probs[(self.first_frame + frame) * classes..][..classes];
+            f64::from(scores.iter().copied().fold(f32::MIN, f32::max) - self.path.scores[frame])
+        };
+        let total: f64 = frames.filter(|frame| !is_away(frame)).map(shortfall).sum();
+        (-total / (tokens.len() + 1) as f64 / HALF_CONFIDENT).exp2()
+    }
+
+    fn span(&self, word: usize, reading: &Reading) -> Span {
         let spans = &self.path.spans[self.tokens[word].clone()];
         let peak = |span: &Range<usize>| {
             f64::from(self.path.scores[span.clone()].iter().copied().fold(f32::MIN, f32::max)).exp()
@@ -194,12 +224,6 @@ impl Search {
 
         let time = |frame: usize| (self.first_frame + frame) as u64 * FRAME_MS;
         let (start, end) = (bursts[first][0].start, bursts[last][bursts[last].len() - 1].end);
-        let heard: f64 = bursts[first..=last].iter().map(|burst| weight(burst)).sum();
-        Found {
-            span: Span { start: time(start), end: time(end) },
-            confidence: (heard / spans.len() as f64).min(1.0),
-            spoken: reading.spoken.clone(),
-            after_break,
-        }
+        Span { start: time(start), end: time(end) }
     }
 }
