@@ -68,7 +68,11 @@ pub(super) fn estimate(
         }
         let unspellable = indices.iter().all(|&index| timings[index].is_unspellable);
         let stands_alone = given.is_some() && !follows && !leads;
-        let room = if unspellable || given.is_some() { Some(gap) } else { spoken_in(gap, speech).or((follows && leads).then_some(gap)) };
+        let room = if unspellable || given.is_some() {
+            Some(gap)
+        } else {
+            spoken_in(gap, speech).or((follows && leads).then_some(gap))
+        };
         let Some(mut room) = room.filter(|room| room.length() as f64 >= FASTEST * letters) else {
             continue;
         };

@@ -12,7 +12,7 @@ use super::{Error, gaps, plan};
 use crate::sharpen::{Features, SpokenWord, sharpen};
 
 /// With less than this share of the text and of the speech matched, they do not belong together.
-const MATCHED: f64 = 0.15;
+const MATCHED: f64 = 0.2;
 
 /// The confidence of words that are clearly heard.
 const CLEAR: f64 = 0.75;
@@ -37,6 +37,12 @@ struct Attempt {
     aligned: usize,
 }
 
+impl Attempt {
+    fn clear(&self) -> usize {
+        self.timings.iter().filter(|word| word.is_aligned && word.confidence >= CLEAR).count()
+    }
+}
+
 pub(super) fn run(
     mut script: Script,
     recording: &dyn Recording,
@@ -47,10 +53,11 @@ pub(super) fn run(
     let sought = best.timings.iter().filter(|timing| !timing.is_unspellable).count();
     let mut retimed = false;
     // Subtitles are often made for another cut, or another frame rate.
-    if 10 * best.aligned < 8 * sought && script.lines.iter().any(|line| line.given.is_some()) {
+    if 10 * best.clear() < 8 * sought && script.lines.iter().any(|line| line.given.is_some()) {
         let given: Vec<_> = script.lines.iter_mut().map(|line| line.given.take()).collect();
         let afresh = attempt(&script, recording, settings.progress)?;
-        retimed = afresh.aligned > best.aligned + (sought / 6).max(1);
+        retimed =
+            2 * afresh.clear() > sought && afresh.clear() > best.clear() + (sought / 6).max(1);
         if retimed {
             best = afresh;
         } else {
@@ -111,7 +118,8 @@ fn time(task: &Task, recording: &dyn Recording) -> Result<Vec<Answer>, Error> {
     let outside: Vec<_> =
         found.filter(|word| word.span.start < given.start || word.span.end > given.end).collect();
     let is_whole = || !answers.iter().any(|answer| matches!(answer, Answer::Missing));
-    if (outside.is_empty() && is_whole()) || verdict::mean_confidence(outside.into_iter()) >= CLEAR {
+    if (outside.is_empty() && is_whole()) || verdict::mean_confidence(outside.into_iter()) >= CLEAR
+    {
         return Ok(answers);
     }
     let words = task.passage.words[task.passage.own.clone()].to_vec();

@@ -9,7 +9,7 @@ use super::engine::{Answer, Found};
 use super::script::Script;
 
 /// The least confidence of a word that is called aligned.
-const OWN: f64 = 0.3;
+const OWN: f64 = 0.4;
 /// The least confidence of the words around it, and the least share of the recording's usual.
 const AROUND: f64 = 0.47;
 const OF_USUAL: f64 = 0.7;
@@ -72,7 +72,8 @@ pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
         let found: Vec<_> =
             line.words.clone().filter_map(|i| Some((i, answers[i].found()?))).collect();
         for run in found.chunk_by(|_, (_, next)| !next.after_break) {
-            let is_long = run.iter().map(|(_, word)| size(&word.spoken)).sum::<f64>() >= RUN_LETTERS;
+            let is_long =
+                run.iter().map(|(_, word)| size(&word.spoken)).sum::<f64>() >= RUN_LETTERS;
             for (at, &(index, word)) in run.iter().enumerate() {
                 let near = run[around(at, 0..run.len())].iter().map(|&(_, word)| word);
                 is_aligned[index] = word.confidence >= OWN
