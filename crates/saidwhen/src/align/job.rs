@@ -44,6 +44,15 @@ impl Job {
             let mut lines = chat.into_iter().flat_map(|chat| chat.utterances());
             return lines.any(|line| line.tier("wor").is_some());
         }
+        // Beside its inputs, it may be the user's own file, and not an old result.
+        if files::refuse_overwrite(
+            &self.output,
+            [self.transcript.with_extension(self.format.extension())],
+        )
+        .is_err()
+        {
+            return true;
+        }
         let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
         changed(&self.output).is_some_and(|written| {
             [&self.audio, &self.transcript].iter().all(|input| changed(input) <= Some(written))
@@ -101,9 +110,7 @@ impl Pairing {
         let output = |stem: &str| folder.join(format!("{stem}.{}", format.extension()));
         if let [a, b] = texts[..] {
             // Beside its inputs, what an earlier run wrote is not a second transcript.
-            let is_output = |of: &str, path| {
-                files::refuse_overwrite(&output(of), [path]).is_err() && is_ours(path)
-            };
+            let is_output = |of: &str, path| files::refuse_overwrite(&output(of), [path]).is_err();
             texts.retain(|(_, path)| !is_output(if *path == a.1 { &b.0 } else { &a.0 }, path));
         }
         match (&audio[..], &texts[..]) {
@@ -119,11 +126,6 @@ impl Pairing {
             }
         }
     }
-}
-
-/// Whether a transcript has the word times of an alignment, so that replacing it loses nothing.
-fn is_ours(path: &Path) -> bool {
-    transcript::read(path).is_ok_and(|document| document.transcript().is_timed())
 }
 
 impl Aligner {

@@ -43,6 +43,7 @@ pub use engine::Progress;
 use engine::{Model, Recording};
 pub use error::Error;
 pub use job::{Job, Pairing, is_audio, pair_folder};
+pub(crate) use output::clock;
 pub use output::{Alignment, Output, Summary};
 use script::Script;
 

@@ -11,6 +11,9 @@ use utr::{Slot, Span, Trust};
 use super::script::{ms, seconds};
 use super::{Engine, Error};
 
+/// How many stretches of untranscribed speech a warning lists.
+const LISTED: usize = 5;
+
 /// A transcript with times, and how it came by them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Alignment {
@@ -146,6 +149,28 @@ impl Alignment {
 }
 
 impl Summary {
+    /// What a user should be told, a sentence each.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.retimed {
+            warnings
+                .push("the transcript's times do not fit this recording, and were replaced".into());
+        }
+        let stretches = &self.untranscribed;
+        if !stretches.is_empty() {
+            let total: f64 = stretches.iter().map(|(start, end)| end - start).sum();
+            let listed = stretches.iter().take(LISTED);
+            let listed: Vec<_> =
+                listed.map(|&(a, b)| format!("{}-{}", clock(a), clock(b))).collect();
+            let more = if stretches.len() > LISTED { ", …" } else { "" };
+            warnings.push(format!(
+                "the transcript leaves out {total:.0} s of speech: {}{more}",
+                listed.join(", ")
+            ));
+        }
+        warnings
+    }
+
     pub(super) fn of(
         timed: &super::pipeline::Timed,
         engine: Engine,
@@ -167,5 +192,13 @@ impl Summary {
             untranscribed: stretches.map(|span| (seconds(span.start), seconds(span.end))).collect(),
             retimed: timed.retimed,
         }
+    }
+}
+
+/// As `m:ss` or `h:mm:ss`.
+pub(crate) fn clock(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        whole @ ..3600 => format!("{}:{:02}", whole / 60, whole % 60),
+        whole => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
     }
 }

@@ -10,7 +10,7 @@ use transcript::Format;
 
 use super::{Outcome, emit, error, note, warn};
 use crate::align::{
-    Aligner, Audio, Engine, Error, Job, Options, Output, Summary, is_audio, pair_folder,
+    Aligner, Audio, Engine, Error, Job, Options, Output, Summary, clock, is_audio, pair_folder,
 };
 
 const EXAMPLES: &str = "\
@@ -19,9 +19,6 @@ Examples:
   saidwhen align talk.mp3 talk.txt -o talk.srt
   saidwhen align visit.wav visit.cha -o visit.cha     add bullets and %wor in place
   saidwhen align corpus/ -o timed/ --to TextGrid      pair by name; a rerun resumes";
-
-/// How many stretches of untranscribed speech a warning lists.
-const LISTED: usize = 5;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -173,16 +170,8 @@ fn warn_of(transcript: &Path, summary: Option<&Summary>) {
     let Some(summary) = summary else {
         return warn(format_args!("{name} is unchanged, since its @Options decline alignment"));
     };
-    if summary.retimed {
-        warn(format_args!("{name}: its times do not fit this recording, and were replaced"));
-    }
-    let stretches = &summary.untranscribed;
-    if !stretches.is_empty() {
-        let total: f64 = stretches.iter().map(|(start, end)| end - start).sum();
-        let listed = stretches.iter().take(LISTED);
-        let listed: Vec<_> = listed.map(|&(a, b)| format!("{}-{}", clock(a), clock(b))).collect();
-        let more = if stretches.len() > LISTED { ", …" } else { "" };
-        warn(format_args!("{name} leaves out {total:.0} s of speech: {}{more}", listed.join(", ")));
+    for warning in summary.warnings() {
+        warn(format_args!("{name}: {warning}"));
     }
 }
 
@@ -203,11 +192,4 @@ fn tally(summaries: &[Summary]) -> String {
 
 fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn clock(seconds: f64) -> String {
-    match seconds.round() as u64 {
-        whole @ ..3600 => format!("{}:{:02}", whole / 60, whole % 60),
-        whole => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
-    }
 }

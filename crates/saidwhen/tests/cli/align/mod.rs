@@ -1,0 +1,119 @@
+//! `saidwhen align`.
+#![cfg(feature = "audio")]
+
+mod emissions;
+
+use std::path::Path;
+
+use crate::support::Folder;
+
+/// The spoken example, as `talk.mp3` and `talk.txt`.
+fn harbour() -> Folder {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let folder = Folder::with(&[]);
+    for extension in ["mp3", "txt"] {
+        let contents = std::fs::read(examples.join("harbour").with_extension(extension)).unwrap();
+        folder.write(&format!("talk.{extension}"), contents);
+    }
+    folder
+}
+
+fn align(folder: &Folder, args: &str) -> crate::support::Run {
+    folder.run(["align"].into_iter().chain(args.split(' ')))
+}
+
+#[test]
+fn mistakes_are_named_before_any_model_is_loaded() {
+    let folder = harbour();
+    folder.write("empty.txt", "\n");
+    folder.write("words.json", "{}");
+    folder.write("lone/talk.txt", "hello");
+    folder.write(
+        "cuento.txt",
+        "Mañana vamos al mercado para comprar fruta, porque los niños quieren naranjas \
+         y también necesitamos pan para la cena de esta noche con nuestros vecinos.",
+    );
+    for (args, phrase) in [
+        ("talk.mp3", "give its transcript"),
+        ("talk.txt talk.mp3", "recording first"),
+        ("nothing.wav talk.txt", "nothing.wav"),
+        ("talk.mp3 nothing.txt", "nothing.txt"),
+        ("talk.mp3 empty.txt", "empty.txt: the transcript has no words"),
+        ("talk.mp3 talk.txt -o talk.docx", "`docx` is not a format"),
+        ("talk.mp3 talk.txt -o talk.txt", "`txt` is not a format"),
+        ("talk.mp3 words.json -o ./words.json", "also an input"),
+        ("talk.mp3 cuento.txt --engine ctc", "`spa`"),
+        ("talk.mp3 talk.txt --engine ctc --language de", "--engine whisper"),
+        ("lone", "needs -o"),
+        ("lone -o out", "no recording with a transcript"),
+    ] {
+        align(&folder, args).failed(2, &[phrase]);
+    }
+}
+
+#[test]
+fn chat_that_declines_alignment_is_copied() {
+    let folder = harbour();
+    let chat = "@UTF8\r\n@Begin\r\n@Options:\tNoAlign\r\n*MOT:\thello .\r\n@End\r\n";
+    folder.write("talk.cha", chat);
+    align(&folder, "talk.mp3 talk.cha -o out.cha").failed(0, &["unchanged"]);
+    assert_eq!(folder.read("out.cha"), chat);
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn the_example_is_timed_word_by_word_on_any_number_of_threads() {
+    let folder = harbour();
+    let result = align(&folder, "talk.mp3 talk.txt").json();
+    assert_eq!(align(&folder, "talk.mp3 talk.txt --threads 1").json(), result);
+    let lines = result["utterances"].as_array().unwrap();
+    let words: Vec<_> = lines.iter().flat_map(|line| line["words"].as_array().unwrap()).collect();
+    let text = folder.read("talk.txt");
+    assert!(words.iter().map(|word| &word["text"]).eq(text.split_whitespace()));
+    assert!(words.iter().all(|word| word["status"] == "aligned"));
+    let times = words.iter().flat_map(|word| [word["start"].as_f64(), word["end"].as_f64()]);
+    assert!(times.is_sorted());
+    // The synthesiser put half a second of silence between sentences.
+    let pause =
+        |pair: &[serde_json::Value]| Some(pair[1]["start"].as_f64()? - pair[0]["end"].as_f64()?);
+    assert!(lines.windows(2).all(|pair| (0.45..1.0).contains(&pause(pair).unwrap())));
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn the_wrong_recording_fails_and_writes_nothing() {
+    let folder = harbour();
+    folder.write("other.txt", "My grandmother kept bees behind the station for thirty years.");
+    align(&folder, "talk.mp3 other.txt -o out.json").failed(1, &["right recording"]);
+    assert!(!folder.path("out.json").exists());
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn a_folder_goes_on_past_a_bad_file_and_resumes() {
+    let folder = harbour();
+    let (audio, text) = (std::fs::read(folder.path("talk.mp3")).unwrap(), folder.read("talk.txt"));
+    folder.write("in/day.1/Good.MP3", &audio);
+    folder.write("in/day.1/good.txt", &text);
+    folder.write("in/bad.wav", "not audio");
+    folder.write("in/bad.txt", &text);
+    folder.write("in/lone.mp3", &audio);
+    let command = "in -o in/out --to srt";
+    align(&folder, command).failed(1, &["bad.wav", "lone.mp3 has no transcript", "1 file failed"]);
+    assert!(folder.read("in/out/day.1/good.srt").contains("Bring 42 dollars"));
+
+    folder.write("in/out/day.1/good.srt", "kept");
+    folder.write("in/bad.wav", &audio);
+    align(&folder, command).failed(0, &["1 file already done", "1 file: aligned 31"]);
+    assert_eq!(folder.read("in/out/day.1/good.srt"), "kept");
+}
+
+#[test]
+fn a_folder_never_guesses_between_transcripts() {
+    let folder = harbour();
+    folder.write("talk.srt", "1\n00:00:00,000 --> 00:00:03,000\nThe harbour gate\n");
+    align(&folder, ". -o out").failed(1, &["talk.srt", "talk.txt", "move one away"]);
+    // Beside its inputs, a file with the output's name may be the user's own, however old it is.
+    folder.write("talk.txt", "The harbour gate");
+    align(&folder, ". -o . --to srt").failed(0, &["already done"]);
+}
