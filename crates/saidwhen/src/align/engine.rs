@@ -47,8 +47,8 @@ pub(crate) trait Recording: Sync {
     /// Where there is speech, transcribed or not: in order, about a span a word.
     fn speech(&self) -> Vec<Span>;
 
-    /// One answer for each of the passage's own words, in order and without overlap.
-    fn time(&self, passage: &Passage) -> Result<Vec<Answer>, Error>;
+    /// For each passage, one answer for each of its own words, in order and without overlap.
+    fn time(&self, passages: &[Passage], progress: Progress) -> Result<Vec<Vec<Answer>>, Error>;
 }
 
 /// How long a [`Passage`] should be.
@@ -75,6 +75,10 @@ pub(crate) struct Passage<'a> {
     pub own: Range<usize>,
     /// Surely holds its own words, and perhaps other speech.
     pub window: Span,
+    /// Where its own words are expected.
+    pub rough: Span,
+    /// Whether `rough` came with the transcript.
+    pub is_given: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -39,10 +39,7 @@ impl Job {
     /// written whole or not at all.
     pub fn is_done(&self) -> bool {
         if self.is_in_place() {
-            let document = transcript::read(&self.transcript).ok();
-            let chat = document.as_ref().and_then(|document| document.chat());
-            let mut lines = chat.into_iter().flat_map(|chat| chat.utterances());
-            return lines.any(|line| line.tier("wor").is_some());
+            return has_word_times(&self.transcript);
         }
         // Beside its inputs, it may be the user's own file, and not an old result.
         if files::refuse_overwrite(
@@ -62,6 +59,12 @@ impl Job {
     fn is_in_place(&self) -> bool {
         files::refuse_overwrite(&self.output, [&self.transcript]).is_err()
     }
+}
+
+fn has_word_times(chat: &Path) -> bool {
+    let document = transcript::read(chat).ok();
+    let chat = document.as_ref().and_then(|document| document.chat());
+    chat.into_iter().flat_map(|chat| chat.utterances()).any(|line| line.tier("wor").is_some())
 }
 
 /// Pairs the recordings and transcripts below `folder` by name, in any letter case. Outputs have
@@ -110,7 +113,10 @@ impl Pairing {
         let output = |stem: &str| folder.join(format!("{stem}.{}", format.extension()));
         if let [a, b] = texts[..] {
             // Beside its inputs, what an earlier run wrote is not a second transcript.
-            let is_output = |of: &str, path| files::refuse_overwrite(&output(of), [path]).is_err();
+            let is_output = |of: &str, path: &Path| {
+                files::refuse_overwrite(&output(of), [path]).is_err()
+                    && (format != Output::Transcript(Format::Chat) || has_word_times(path))
+            };
             texts.retain(|(_, path)| !is_output(if *path == a.1 { &b.0 } else { &a.0 }, path));
         }
         match (&audio[..], &texts[..]) {

@@ -1,11 +1,9 @@
 //! From a script and a recording that a model has heard to the time of every word.
 
-use rayon::prelude::*;
 use transcript::{Content, Status, Transcript, Utterance, Word};
 use utr::Span;
 
 use super::engine::{Answer, Passage, Progress, Recording, advance};
-use super::plan::Task;
 use super::script::{Script, ms, seconds, union};
 use super::verdict::{self, Timing};
 use super::{Error, gaps, plan};
@@ -16,6 +14,8 @@ const MATCHED: f64 = 0.2;
 
 /// The confidence of words that are clearly heard.
 const CLEAR: f64 = 0.75;
+/// How many milliseconds other words may lie outside the time that came with them.
+const GIVEN_MARGIN: u64 = 100;
 
 pub(super) struct Timed {
     pub transcript: Transcript,
@@ -91,13 +91,18 @@ fn attempt(
     progress: Progress,
 ) -> Result<Attempt, Error> {
     let plan = plan::plan(script, recording)?;
-    let timed = plan.tasks.par_iter().map(|task| {
-        advance(progress, 0.0)?;
-        time(task, recording)
-    });
+    let (indices, passages): (Vec<_>, Vec<_>) =
+        plan.tasks.into_iter().map(|task| (task.indices, task.passage)).unzip();
+    let mut timed = recording.time(&passages, progress)?;
+    let retries = passages.iter().zip(&timed).map(|(passage, answers)| narrowed(passage, answers));
+    let (again, passages): (Vec<_>, Vec<_>) =
+        retries.enumerate().filter_map(|(at, retry)| Some((at, retry?))).unzip();
+    for (at, answers) in again.into_iter().zip(recording.time(&passages, progress)?) {
+        timed[at] = answers;
+    }
     let mut answers = vec![Answer::Missing; script.words.len()];
-    for (task, timed) in plan.tasks.iter().zip(timed.collect::<Result<Vec<_>, _>>()?) {
-        task.indices.iter().zip(timed).for_each(|(&index, answer)| answers[index] = answer);
+    for (indices, timed) in indices.into_iter().zip(timed) {
+        indices.into_iter().zip(timed).for_each(|(index, answer)| answers[index] = answer);
     }
     let (asides, main): (Vec<_>, Vec<_>) = (0..script.lines.len()).partition(|&i| plan.aside[i]);
     let sequences: Vec<_> = asides.into_iter().map(|line| vec![line]).chain([main]).collect();
@@ -111,19 +116,23 @@ fn attempt(
 }
 
 /// Words may leave the time that came with them only if they are clearly heard outside it.
-fn time(task: &Task, recording: &dyn Recording) -> Result<Vec<Answer>, Error> {
-    let answers = recording.time(&task.passage)?;
-    let Some(given) = task.given else { return Ok(answers) };
+/// Otherwise this is the passage to try instead.
+fn narrowed<'a>(passage: &Passage<'a>, answers: &[Answer]) -> Option<Passage<'a>> {
+    let window = Span {
+        start: passage.rough.start.saturating_sub(GIVEN_MARGIN).max(passage.window.start),
+        end: passage.rough.end.saturating_add(GIVEN_MARGIN).min(passage.window.end),
+    };
     let found = answers.iter().filter_map(Answer::found);
     let outside: Vec<_> =
-        found.filter(|word| word.span.start < given.start || word.span.end > given.end).collect();
-    let is_whole = || !answers.iter().any(|answer| matches!(answer, Answer::Missing));
-    if (outside.is_empty() && is_whole()) || verdict::mean_confidence(outside.into_iter()) >= CLEAR
-    {
-        return Ok(answers);
-    }
-    let words = task.passage.words[task.passage.own.clone()].to_vec();
-    recording.time(&Passage { own: 0..words.len(), words, window: given })
+        found.filter(|word| word.span.start < window.start || word.span.end > window.end).collect();
+    let is_whole = !answers.iter().any(|answer| matches!(answer, Answer::Missing));
+    let stands = !passage.is_given
+        || (outside.is_empty() && is_whole)
+        || verdict::mean_confidence(outside.into_iter()) >= CLEAR;
+    (!stands).then(|| {
+        let words = passage.words[passage.own.clone()].to_vec();
+        Passage { own: 0..words.len(), words, window, ..*passage }
+    })
 }
 
 /// The words that were found, dealt by whole lines into a few runs that have no overlap.

@@ -15,8 +15,6 @@ const LONG_LINE_MS: u64 = 30_000;
 const PHRASE_WORDS: usize = 20;
 /// How far outside its rough time a phrase's words may lie.
 const MARGIN: u64 = 1000;
-/// The same for a given time, when the words are hard to hear.
-const GIVEN_MARGIN: u64 = 100;
 /// A phrase that starts this long before another ends is spoken over it.
 const OVERLAP: u64 = 200;
 
@@ -39,8 +37,6 @@ struct Phrase {
 pub(super) struct Task<'a> {
     pub passage: Passage<'a>,
     pub indices: Vec<usize>,
-    /// The time that came with them, and a little more.
-    pub given: Option<Span>,
 }
 
 pub(super) struct Plan<'a> {
@@ -228,11 +224,9 @@ fn task<'a>(
         audible.map_or(0..0, |phrase| phrase.words.clone())
     });
     let indices: Vec<usize> = own.iter().flat_map(|phrase| phrase.words.clone()).collect();
-    let given = (own[0].basis == Basis::Given).then(|| Span {
-        start: own[0].span.start.saturating_sub(GIVEN_MARGIN).max(window.start),
-        end: own[0].span.end.saturating_add(GIVEN_MARGIN).min(window.end),
-    });
+    let rough = union(own.iter().map(|phrase| phrase.span)).unwrap_or(window);
+    let is_given = own[0].basis == Basis::Given;
     let own = before.len()..before.len() + indices.len();
     let words = before.chain(indices.iter().copied()).chain(after).map(|i| &script.words[i]);
-    Task { passage: Passage { words: words.collect(), own, window }, indices, given }
+    Task { passage: Passage { words: words.collect(), own, window, rough, is_given }, indices }
 }

@@ -5,6 +5,7 @@ mod timing;
 
 use acoustic::{Audio, SAMPLE_RATE, Wav2Vec2, Window};
 use forced_align::Emissions;
+use rayon::prelude::*;
 use utr::Span;
 
 use super::engine::{Answer, Model, Passage, Progress, Reach, Recognised, Recording, advance};
@@ -121,8 +122,9 @@ impl Recording for Heard<'_> {
         self.recognised.iter().map(|word| word.span).collect()
     }
 
-    fn time(&self, passage: &Passage) -> Result<Vec<Answer>, Error> {
-        timing::time(self, passage)
+    fn time(&self, passages: &[Passage], progress: Progress) -> Result<Vec<Vec<Answer>>, Error> {
+        let time = |passage| advance(progress, 0.0).and_then(|()| timing::time(self, passage));
+        passages.par_iter().map(time).collect()
     }
 }
 

@@ -1,5 +1,4 @@
 //! `saidwhen align`.
-#![cfg(feature = "audio")]
 
 mod emissions;
 
