@@ -17,13 +17,10 @@ pub enum Error {
         path.display()
     )]
     UnsupportedAudio { path: PathBuf, cause: String },
-    #[error("{} is damaged at {seconds:.1} s: {cause}", path.display())]
-    DamagedAudio { path: PathBuf, seconds: f64, cause: String },
-    #[error(
-        "{} is cut short: it holds {found:.1} s of the {declared:.1} s that its header declares",
-        path.display()
-    )]
-    TruncatedAudio { path: PathBuf, found: f64, declared: f64 },
+    #[error("{} is damaged: {cause}", path.display())]
+    DamagedAudio { path: PathBuf, cause: String },
+    #[error("{} is cut short: {cause}; to use what is there, convert it with ffmpeg", path.display())]
+    TruncatedAudio { path: PathBuf, cause: String },
     #[error("a sample rate of {0} Hz is outside the range of 1,000 to 768,000 Hz")]
     SampleRate(u32),
     #[error("the recording is empty or silent")]

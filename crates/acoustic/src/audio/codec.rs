@@ -1,6 +1,6 @@
 //! One packet to mono samples.
 
-use opus_decoder::OpusMultistreamDecoder;
+use opus_rs::multistream::{ChannelMappingTable, MultistreamDecoder};
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia::core::packet::Packet;
@@ -18,7 +18,7 @@ pub(super) struct Codec {
 
 enum Decoder {
     Symphonia(Box<dyn AudioDecoder>),
-    Opus { decoder: OpusMultistreamDecoder, channels: usize },
+    Opus { decoder: MultistreamDecoder, channels: usize },
 }
 
 impl Codec {
@@ -44,8 +44,8 @@ impl Codec {
             }
             Decoder::Opus { decoder, channels } => {
                 self.interleaved.resize(LONGEST_OPUS_PACKET * *channels, 0.0);
-                let frames = decoder.decode_float(&packet.data, &mut self.interleaved, false);
-                let frames = frames.map_err(|error| error.to_string())?;
+                let frames =
+                    decoder.decode(&packet.data, LONGEST_OPUS_PACKET, &mut self.interleaved)?;
                 let kept = frames.saturating_sub(packet.trim_end.get() as usize);
                 self.interleaved.truncate(kept * *channels);
                 (OPUS_RATE, *channels)
@@ -62,14 +62,15 @@ fn opus(header: &[u8]) -> Option<(Decoder, usize)> {
     let (&[.., version, channels, skip_0, skip_1], rest) = header.split_first_chunk::<12>()?;
     // MP4 stores the same fields big-endian, as version 0.
     let skip = if version == 0 { u16::from_be_bytes } else { u16::from_le_bytes }([skip_0, skip_1]);
-    let channels = usize::from(channels);
-    let (streams, coupled, mapping) = match rest.get(6..)? {
-        [0, ..] => (1, channels.checked_sub(1)?, [0, 1].get(..channels)?),
-        [_, streams, coupled, mapping @ ..] => {
-            (usize::from(*streams), usize::from(*coupled), mapping.get(..channels)?)
-        }
-        _ => return None,
+    let table = match rest.get(6..)?.split_first()? {
+        (0, _) => ChannelMappingTable {
+            channels,
+            stream_count: 1,
+            coupled_count: channels.checked_sub(1)?,
+            mapping: [0, 1].get(..channels.into())?.to_vec(),
+        },
+        (&family, table) => ChannelMappingTable::parse(family, channels, table)?,
     };
-    let decoder = OpusMultistreamDecoder::new(OPUS_RATE, channels, streams, coupled, mapping);
-    Some((Decoder::Opus { decoder: decoder.ok()?, channels }, skip.into()))
+    let decoder = MultistreamDecoder::new(OPUS_RATE as i32, table).ok().filter(|_| channels > 0)?;
+    Some((Decoder::Opus { decoder, channels: channels.into() }, skip.into()))
 }

@@ -11,7 +11,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
 use super::codec::Codec;
-use super::mp4;
+use super::{mp4, ogg};
 use crate::{Error, Result};
 
 /// Timestamps may be this far from the count of samples before a gap is believed.
@@ -20,6 +20,12 @@ const LONGEST_GAP_SECONDS: f64 = 600.0;
 /// A recording may end this much before its header says without being called cut short.
 const LENGTH_SLACK_SECONDS: f64 = 0.25;
 const MOST_BAD_PACKETS_IN_A_ROW: usize = 200;
+
+/// What a look at the container shows before any decoding.
+pub(super) enum Flaw {
+    CutShort,
+    BadPage { offset: usize },
+}
 
 pub(super) struct AudioFile {
     path: PathBuf,
@@ -41,7 +47,17 @@ pub(super) struct AudioFile {
 impl AudioFile {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(Error::read(path))?;
-        let is_regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        // A second handle, with its own position. A pipe has none to give.
+        let seekable = path.is_file().then(|| File::open(path).ok()).flatten();
+        let seekable = seekable.as_ref();
+        match seekable.and_then(|file| mp4::flaw(file).or_else(|| ogg::flaw(file))) {
+            Some(Flaw::CutShort) => return Err(truncated(path, "it stops within its data".into())),
+            Some(Flaw::BadPage { offset }) => {
+                let cause = format!("the page at byte {offset} fails its checksum");
+                return Err(Error::DamagedAudio { path: path.into(), cause });
+            }
+            None => {}
+        }
         let stream = MediaSourceStream::new(Box::new(file), Default::default());
         let container = symphonia::default::get_probe()
             .probe(&Default::default(), stream, Default::default(), Default::default())
@@ -72,8 +88,7 @@ impl AudioFile {
                 return Err(unsupported(path, "it holds no samples"));
             }
         }
-        let start = is_regular.then(|| mp4::start(path, this.track.id)).flatten();
-        let start = start.unwrap_or_default();
+        let start = seekable.and_then(|file| mp4::start(file, this.track.id)).unwrap_or_default();
         this.left_to_drop = start.skipped.map_or(this.codec.delay, |skip| this.samples_in(skip));
         this.drop_delay(&mut first, 0);
         this.ahead = vec![0.0; this.samples_in(start.silence.min(LONGEST_GAP_SECONDS))];
@@ -160,7 +175,9 @@ impl AudioFile {
         let found = self.elapsed();
         match self.declared_seconds() {
             Some(declared) if !is_guess && found < declared - LENGTH_SLACK_SECONDS => {
-                Err(Error::TruncatedAudio { path: self.path.clone(), found, declared })
+                let cause =
+                    format!("it holds {found:.1} s, and its header declares {declared:.1} s");
+                Err(truncated(&self.path, cause))
             }
             _ => Ok(()),
         }
@@ -179,9 +196,9 @@ impl AudioFile {
         (seconds * f64::from(self.rate)).round() as usize
     }
 
-    fn damaged(&self, cause: impl ToString) -> Error {
-        let (path, seconds) = (self.path.clone(), self.elapsed());
-        Error::DamagedAudio { path, seconds, cause: cause.to_string() }
+    fn damaged(&self, cause: impl std::fmt::Display) -> Error {
+        let cause = format!("{cause}, at {:.1} s", self.elapsed());
+        Error::DamagedAudio { path: self.path.clone(), cause }
     }
 }
 
@@ -195,4 +212,8 @@ fn audio_track(path: &Path, container: &dyn FormatReader) -> Result<(Track, Code
 
 fn unsupported(path: &Path, cause: impl ToString) -> Error {
     Error::UnsupportedAudio { path: path.into(), cause: cause.to_string() }
+}
+
+fn truncated(path: &Path, cause: String) -> Error {
+    Error::TruncatedAudio { path: path.into(), cause }
 }

@@ -3,6 +3,7 @@
 mod codec;
 mod file;
 mod mp4;
+mod ogg;
 mod resample;
 
 use std::path::Path;
@@ -14,7 +15,7 @@ use resample::Resampler;
 /// A recording, yielded in chunks of 16 kHz mono samples.
 ///
 /// Channels are averaged. Sample `i` is what a player sounds at `i / 16000` seconds: encoder delay
-/// is removed, and a damaged stretch becomes silence of the same length.
+/// is removed, and a packet that cannot be decoded becomes silence of the same length.
 pub struct Audio {
     source: Source,
     resampler: Resampler,

@@ -1,9 +1,10 @@
-//! Where an MP4 track starts to play, which the demuxer does not report.
+//! What the MP4 demuxer does not report: where a track starts to play, and whether it is all there.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
+
+use super::file::Flaw;
 
 /// Both in seconds.
 #[derive(Default)]
@@ -17,8 +18,7 @@ pub(super) struct Start {
 type Span = Range<u64>;
 
 /// Reads the track's edit list, or else iTunes' gapless tag. `None` for any other container.
-pub(super) fn start(path: &Path, track_id: u32) -> Option<Start> {
-    let file = &File::open(path).ok()?;
+pub(super) fn start(file: &File, track_id: u32) -> Option<Start> {
     let movie = find(file, 0..file.metadata().ok()?.len(), &[b"moov"])?;
     let track = children(file, movie.clone(), b"trak")
         .find(|track| after_dates(file, track.clone(), &[b"tkhd"]) == Some(track_id))?;
@@ -44,6 +44,14 @@ pub(super) fn start(path: &Path, track_id: u32) -> Option<Start> {
         start.skipped = Some(f64::from(delay) / track_scale);
     }
     Some(start)
+}
+
+/// `None` also if it is not MP4.
+pub(super) fn flaw(file: &File) -> Option<Flaw> {
+    bytes(file, 4..8).filter(|name| name == b"ftyp")?;
+    let whole = 0..file.metadata().ok()?.len();
+    let lacks = |name| find(file, whole.clone(), &[name]).is_none();
+    (lacks(b"mdat") || lacks(b"moov")).then_some(Flaw::CutShort)
 }
 
 /// The second hexadecimal field of `iTunSMPB`.

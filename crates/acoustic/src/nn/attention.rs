@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 use rten_gemm::{GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_simd::SimdOp;
-use rten_vecmath::Softmax;
 
 use super::linear::FLOAT_GEMM;
+use super::softmax::exponentiate;
 use super::{Buffer, Rows};
 
 /// The keys and values that queries attend to, packed once for all of them.
@@ -44,12 +43,11 @@ impl Memory {
             let scale = (width as f32).sqrt().recip();
             multiply(queries.columns(columns.clone()), &head.keys, scale, &mut scores);
             inspect(index, &mut scores);
-            for row in scores.chunks_exact_mut(self.len) {
-                Softmax::new_mut(row).dispatch();
-            }
+            let sums: Vec<f32> = scores.chunks_exact_mut(self.len).map(exponentiate).collect();
             multiply(Rows::dense(&scores, self.len), &head.values, 1.0, &mut mixed);
-            for (row, mixed) in out.chunks_exact_mut(queries.width).zip(mixed.chunks_exact(width)) {
-                row[columns.clone()].copy_from_slice(mixed);
+            let rows = out.chunks_exact_mut(queries.width).zip(mixed.chunks_exact(width));
+            for ((row, mixed), share) in rows.zip(sums.into_iter().map(f32::recip)) {
+                row[columns.clone()].iter_mut().zip(mixed).for_each(|(out, x)| *out = x * share);
             }
         }
         out

@@ -4,9 +4,8 @@
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
-use rten_simd::SimdOp;
-use rten_vecmath::Softmax;
 
+use super::softmax::exponentiate;
 use super::{Buffer, Rows};
 
 /// The upper halves of `f32`s.
@@ -61,8 +60,8 @@ impl Cache {
             {
                 scores.copy_from_slice(&weighted_sum(&query, tile));
             }
-            let weights = Softmax::new_mut(&mut scores[..head.values.len()]).dispatch();
-            out.copy_from_slice(&weighted_sum(weights, &head.values));
+            let share = exponentiate(&mut scores[..head.values.len()]).recip();
+            out.copy_from_slice(&weighted_sum(&scores, &head.values).map(|sum| sum * share));
         });
         attended
     }

@@ -21,12 +21,7 @@ impl Convolution {
         [channels, kernel, stride]: [usize; 3],
         precision: Precision,
     ) -> Self {
-        let mut by_frame = Vec::with_capacity(filters.len());
-        for filter in filters.chunks_exact(channels * kernel) {
-            for tap in 0..kernel {
-                by_frame.extend(filter.chunks_exact(kernel).map(|taps| taps[tap]));
-            }
-        }
+        let by_frame = by_frame(filters, channels, kernel);
         Self { linear: Linear::new(&by_frame, channels * kernel, bias, precision), kernel, stride }
     }
 
@@ -61,4 +56,15 @@ impl Convolution {
         let rows = Rows::sliding(input, self.linear.inputs(), self.stride * self.channels());
         self.linear.apply_into(rows.slice(0..out.len() / self.outputs()), out);
     }
+}
+
+/// Reorders each filter from channels × kernel to kernel × channels, as its input lies in memory.
+pub(crate) fn by_frame(filters: &[f32], channels: usize, kernel: usize) -> Vec<f32> {
+    let mut reordered = Vec::with_capacity(filters.len());
+    for filter in filters.chunks_exact(channels * kernel) {
+        for tap in 0..kernel {
+            reordered.extend(filter.chunks_exact(kernel).map(|taps| taps[tap]));
+        }
+    }
+    reordered
 }

@@ -3,17 +3,16 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Gelu, LogSoftmax, Normalize, NormalizeOptions, Sum, SumSquareSub};
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
 use crate::Result;
 use crate::store::Weights;
 
+/// Adding this to a small float leaves its nearest integer in the low bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+
 pub(crate) fn gelu(values: &mut [f32]) {
     Gelu {}.map_mut(values);
-}
-
-pub(crate) fn log_softmax(row: &mut [f32]) {
-    LogSoftmax::new_mut(row).dispatch();
 }
 
 pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {

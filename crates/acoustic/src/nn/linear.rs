@@ -6,7 +6,7 @@ use rten_gemm::{
 };
 use rten_tensor::Matrix;
 
-use super::elementwise::range_with_zero;
+use super::elementwise::{ROUNDER, range_with_zero};
 use super::{Buffer, Rows};
 use crate::Result;
 use crate::store::Weights;
@@ -16,9 +16,6 @@ thread_local! {
     pub(super) static FLOAT_GEMM: GemmExecutor = GemmExecutor::new();
     static INT8_GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
 }
-
-/// Adding this to a small float leaves its nearest integer in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
 
 /// The arithmetic of a model's large matrix products.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

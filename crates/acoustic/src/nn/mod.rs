@@ -9,6 +9,7 @@ mod cache;
 mod convolution;
 mod elementwise;
 mod linear;
+mod softmax;
 mod transformer;
 
 use std::ops::Range;
@@ -18,10 +19,11 @@ use rayon::prelude::*;
 pub(crate) use attention::Memory;
 pub(crate) use buffer::Buffer;
 pub(crate) use cache::Cache;
-pub(crate) use convolution::Convolution;
-pub(crate) use elementwise::{LayerNorm, add, gelu, log_softmax};
+pub(crate) use convolution::{Convolution, by_frame};
+pub(crate) use elementwise::{LayerNorm, add, gelu};
 pub(crate) use linear::Linear;
 pub use linear::Precision;
+pub(crate) use softmax::log_softmax;
 pub(crate) use transformer::{Encoder, Layer, LayerNames, Shape};
 
 const BLOCK_ROWS: usize = 128;

@@ -152,7 +152,7 @@ impl Wav2Vec2 {
         let mut log_probs = vec![0.0; frames * tokens];
         self.head.apply_into(Rows::dense(&state, width), &mut log_probs);
         log_probs.chunks_exact_mut(tokens).for_each(log_softmax);
-        if log_probs.iter().any(|value| value.is_nan()) {
+        if !log_probs.iter().all(|value| value.is_finite()) {
             return Err(Error::corrupt(&self.weights_path, "its output is not a number"));
         }
         Ok((log_probs, input_layer))

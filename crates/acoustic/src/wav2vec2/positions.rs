@@ -4,13 +4,14 @@ use rayon::prelude::*;
 
 use super::config::Config;
 use crate::Result;
-use crate::nn::{Buffer, Convolution, add, for_each_block, gelu};
+use crate::nn::{Buffer, Linear, Rows, add, by_frame, for_each_block, gelu};
 use crate::store::Weights;
 
 const NAME: &str = "wav2vec2.encoder.pos_conv_embed.conv";
 
 pub(super) struct Positions {
-    groups: Vec<Convolution>,
+    /// Each gives two frames from one row, since a row costs as much to prepare as to multiply.
+    groups: Vec<Linear>,
     kernel: usize,
     width: usize,
 }
@@ -40,7 +41,11 @@ impl Positions {
             for taps in filters.chunks_exact_mut(kernel) {
                 taps.iter_mut().zip(&scales).for_each(|(tap, scale)| *tap *= scale);
             }
-            Convolution::new(filters, Some(bias), [channels, kernel, 1], weights.precision)
+            let (filters, gap) = (by_frame(filters, channels, kernel), &vec![0.0; channels][..]);
+            let first = filters.chunks(kernel * channels).flat_map(|filter| [filter, gap]);
+            let second = filters.chunks(kernel * channels).flat_map(|filter| [gap, filter]);
+            let pair = first.chain(second).collect::<Vec<_>>().concat();
+            Linear::new(&pair, (kernel + 1) * channels, Some(&bias.repeat(2)), weights.precision)
         };
         let groups = filters.par_chunks_mut(channels * channels * kernel);
         Ok(Self {
@@ -52,16 +57,17 @@ impl Positions {
 
     pub fn add_to(&self, state: &mut [f32]) {
         let channels = self.width / self.groups.len();
-        let frames = state.len() / self.width;
-        let embed = |(group, convolution): (usize, &Convolution)| {
+        let frames = (state.len() / self.width).next_multiple_of(2);
+        let embed = |(group, linear): (usize, &Linear)| {
             let mut padded = vec![0.0; (frames + self.kernel) * channels];
             let slots = padded.chunks_exact_mut(channels).skip(self.kernel / 2);
             for (slot, frame) in slots.zip(state.chunks_exact(self.width)) {
                 slot.copy_from_slice(&frame[group * channels..][..channels]);
             }
             let mut embedded = Buffer::new(frames * channels);
-            for_each_block(&mut embedded, channels, |block, out| {
-                convolution.apply_into(&padded[block.start * channels..], out);
+            let rows = Rows::sliding(&padded, linear.inputs(), 2 * channels);
+            for_each_block(&mut embedded, 2 * channels, |pairs, out| {
+                linear.apply_into(rows.slice(pairs), out);
                 gelu(out);
             });
             embedded

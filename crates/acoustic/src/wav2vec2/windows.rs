@@ -9,11 +9,11 @@ use crate::audio::{Backlog, is_silent};
 use crate::{Error, Result};
 
 /// Frames that a window yields. Attention makes longer ones dearer, and context shorter ones.
-const CORE: usize = 600;
+const CORE: usize = 512;
 /// Frames that are computed on each side and thrown away.
-const CONTEXT: usize = 50;
+const CONTEXT: usize = 32;
 /// The last window takes up to this many more frames, so that none is left with a scrap.
-const STRETCH: usize = 200;
+const STRETCH: usize = 288;
 
 /// The model's output for consecutive frames.
 #[derive(Clone, Debug, PartialEq)]
