@@ -6,8 +6,10 @@ use super::{percent, rounded};
 use crate::sclite::{System, Tally};
 
 const PAGE: usize = 80;
-const HEADINGS: [&str; 10] =
-    [" SPKR ", "# Snt", "# Wrd ", " Corr ", "Sub ", "Del ", "Ins ", "Err ", "S.Err ", " NCE "];
+const HEADINGS: [&str; 10] = [
+    " SPKR ", "# Snt", "# Wrd ", " Corr ", "  Sub ", "  Del ", "  Ins ", "  Err ", "S.Err ",
+    " NCE ",
+];
 /// The columns that a bar stands before.
 const GROUPS: [usize; 3] = [1, CORRECT, NCE];
 const CORRECT: usize = 3;
@@ -184,7 +186,7 @@ impl Grid {
                 row.push(if GROUPS.contains(&column) { '|' } else { ' ' });
             }
             row += &match column {
-                _ if is_centred || column == CORRECT || column == NCE => format!("{cell:^width$}"),
+                _ if is_centred || column >= CORRECT => format!("{cell:^width$}"),
                 0 => format!("{cell:<width$}"),
                 _ => format!("{cell:>width$}"),
             };
