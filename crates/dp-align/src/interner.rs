@@ -73,7 +73,7 @@ impl Interner {
     }
 
     /// The id of `text`, new if need be.
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> u32 {
         match Short::new(text) {
             Some(key) => match self.short.get(&key) {

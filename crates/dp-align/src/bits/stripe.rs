@@ -12,7 +12,7 @@ use super::{Problem, Scratch, lane_rows};
 use crate::{Costs, Kernel};
 
 /// A wider stripe is recorded this many steps at a time, so that the record stays in cache.
-const RECORDED_STEPS: usize = 2048;
+const RECORDED_STEPS: usize = 2048 - LOOK_BACK;
 
 /// Memory that stripes use in turn.
 #[derive(Default)]

@@ -57,33 +57,29 @@ impl Sweep<'_> {
     ) {
         let lane_count = if PAIR { 2 * L::LEN } else { L::LEN };
         let (mut upper, mut lower) = (resume(lanes, &wave.0[0]), resume(lanes, &wave.0[1]));
-        let (mut upper_equal, mut lower_equal) = ([lanes.splat(0); BLOCK], [lanes.splat(0); BLOCK]);
+        // With one vector, `lower` never steps.
+        let upper_columns = &self.columns[self.steps.start + lane_count - L::LEN + 1..];
+        let lower_columns = &self.columns[self.steps.start + 1..];
+        let mut upper_skew = Skew::new(lanes, self.masks, upper_columns);
+        let mut lower_skew = Skew::new(lanes, &self.masks[lane_count - L::LEN..], lower_columns);
 
         let mut first = self.steps.start;
         while first < self.steps.end {
             let count = (self.steps.end - first).min(BLOCK);
-            skew(
-                lanes,
-                self.masks,
-                &self.columns[first + lane_count - L::LEN + 1..],
-                &mut upper_equal[..count],
-            );
-            if PAIR {
-                skew(
-                    lanes,
-                    &self.masks[L::LEN..],
-                    &self.columns[first + 1..],
-                    &mut lower_equal[..count],
-                );
-            }
+            let upper_columns = &self.columns[first + lane_count..][..count];
+            let lower_columns = &self.columns[first + L::LEN..][..count];
             let top = self.top.deltas_after(self.left + first);
             let mut top = Deltas { plus: lanes.splat(top.plus), minus: lanes.splat(top.minus) };
             macro_rules! step {
                 ($index:expr) => {
                     if PAIR {
-                        lower = step::<R, L>(lower_equal[$index], lower, upper.horizontal);
+                        lower = step::<R, L>(
+                            lower_skew.next(lower_columns[$index]),
+                            lower,
+                            upper.horizontal,
+                        );
                     }
-                    upper = step::<R, L>(upper_equal[$index], upper, top);
+                    upper = step::<R, L>(upper_skew.next(upper_columns[$index]), upper, top);
                     top = Deltas { plus: top.plus << 1, minus: top.minus << 1 };
                 };
             }
@@ -134,29 +130,37 @@ fn step<R: Recurrence, L: Lanes>(
     R::step::<L>(equal, column.vertical, above)
 }
 
-/// Gives each lane the mask of its own column at each step. `columns` opens with the last lane's.
+/// Gives each lane of a vector the mask of its own column.
 ///
 /// Lanes are held back by 1, 2 and 4 steps in turn: three blends are far cheaper than a gather.
-#[inline(always)]
-fn skew<L: Lanes>(lanes: L, masks: &[u64], columns: &[u32], equal: &mut [L::Bits]) {
-    let zero = lanes.splat(0);
-    let (mut one, mut two, mut four) = (zero, [zero; 2], [zero; 4]);
-    macro_rules! next {
-        ($start:expr) => {{
-            let now = lanes.load(&masks[$start as usize..$start as usize + L::LEN]);
-            let up_to_one = lanes.blend(1, now, one);
-            let up_to_three = lanes.blend(2, up_to_one, two[0]);
-            let up_to_seven = lanes.blend(4, up_to_three, four[0]);
-            (one, two, four) = (now, [two[1], up_to_one], [four[1], four[2], four[3], up_to_three]);
-            up_to_seven
-        }};
+struct Skew<'a, L: Lanes> {
+    lanes: L,
+    masks: &'a [u64],
+    /// What each of the three blends was lately given, oldest first.
+    recent: (L::Bits, [L::Bits; 2], [L::Bits; 4]),
+}
+
+impl<'a, L: Lanes> Skew<'a, L> {
+    /// `columns` opens with the one that the last lane is about to compute.
+    #[inline(always)]
+    fn new(lanes: L, masks: &'a [u64], columns: &[u32]) -> Self {
+        let zero = lanes.splat(0);
+        let mut skew = Self { lanes, masks, recent: (zero, [zero; 2], [zero; 4]) };
+        for &start in &columns[..L::LEN - 1] {
+            skew.next(start);
+        }
+        skew
     }
-    let (run_up, columns) = columns[..L::LEN - 1 + equal.len()].split_at(L::LEN - 1);
-    for &start in run_up {
-        let _ = next!(start);
-    }
-    for (index, &start) in columns.iter().enumerate() {
-        equal[index] = next!(start);
+
+    /// `start` is the first lane's next column.
+    #[inline(always)]
+    fn next(&mut self, start: u32) -> L::Bits {
+        let (lanes, (one, two, four)) = (self.lanes, self.recent);
+        let now = lanes.load(&self.masks[start as usize..start as usize + L::LEN]);
+        let up_to_one = lanes.blend(1, now, one);
+        let up_to_three = lanes.blend(2, up_to_one, two[0]);
+        self.recent = (now, [two[1], up_to_one], [four[1], four[2], four[3], up_to_three]);
+        lanes.blend(4, up_to_three, four[0])
     }
 }
 
