@@ -83,8 +83,10 @@ impl<'a> Sweep<'a> {
             if column < columns.end {
                 let is_in_run = self.run_ends[column] > column;
                 let next = if is_in_run { run_end.min(column + S::f32s::LEN) } else { column + 1 };
-                (column..next).for_each(|column| self.fill_cell(arc, first, column));
-                column = next;
+                while column < next {
+                    self.fill_cell(arc, first, column);
+                    column += 1;
+                }
             }
         }
     }
@@ -117,21 +119,22 @@ impl<'a> Sweep<'a> {
         // Carried in a register: reading it back from the row would stall every step.
         let mut left = splat(if run.start > first { self.current[run.start - 1] } else { NEVER });
         let span = run.start..run.start + run.len().next_multiple_of(lanes);
-        let inputs = (self.symbols[span.clone()].chunks_exact(lanes))
-            .zip(self.gaps[span.clone()].chunks_exact(lanes))
-            .zip(self.above[span.start - 1..span.end - 1].chunks_exact(lanes))
-            .zip(self.above[span.clone()].chunks_exact(lanes));
-        let outputs = self.current[span].chunks_exact_mut(lanes).enumerate();
-        for ((((symbols, gaps), diagonal), above), (index, current)) in inputs.zip(outputs) {
-            let is_equal = S::u32s::from_slice(simd, symbols).simd_eq(symbol);
+        let (symbols, gaps) = (&self.symbols[span.clone()], &self.gaps[span.clone()]);
+        let (diagonal, above) =
+            (&self.above[span.start - 1..span.end - 1], &self.above[span.clone()]);
+        let current = &mut self.current[span];
+        // Indexed, because zipped iterators are not reliably inlined into vector code.
+        for index in 0..current.len() / lanes {
+            let chunk = index * lanes..(index + 1) * lanes;
+            let is_equal = S::u32s::from_slice(simd, &symbols[chunk.clone()]).simd_eq(symbol);
             let pair = is_equal.select(if_equal, splat(SUBSTITUTION));
-            let mut costs = (S::f32s::from_slice(simd, diagonal) + pair)
-                .min(S::f32s::from_slice(simd, above) + deletion);
+            let mut costs = (S::f32s::from_slice(simd, &diagonal[chunk.clone()]) + pair)
+                .min(S::f32s::from_slice(simd, &above[chunk.clone()]) + deletion);
             if has_fractions && costs.min(left).simd_lt(ROUNDS_ONCE).any_true() {
-                return run.start + index * lanes;
+                return run.start + chunk.start;
             }
             // Runs of insertions, as a prefix scan that doubles its reach at each step.
-            let mut gaps = S::f32s::from_slice(simd, gaps);
+            let mut gaps = S::f32s::from_slice(simd, &gaps[chunk.clone()]);
             macro_rules! reach {
                 ($($by:literal)*) => {$(
                     if $by < lanes {
@@ -142,7 +145,7 @@ impl<'a> Sweep<'a> {
             }
             reach!(1 2 4 8);
             costs = costs.min(left + gaps);
-            costs.store_slice(current);
+            costs.store_slice(&mut current[chunk]);
             left = splat(costs.as_slice()[lanes - 1]);
         }
         run.end
