@@ -1,6 +1,7 @@
 """Tests that hold the binary to independent tools."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -32,3 +33,16 @@ def corpus():
     if "SAIDWHEN_CORPUS" not in os.environ:
         pytest.skip("needs SAIDWHEN_CORPUS")
     return Path(os.environ["SAIDWHEN_CORPUS"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds an oracle on the path. Without it the test is skipped, except in CI."""
+
+    def program(name):
+        path = shutil.which(name)
+        if path is None:
+            (pytest.fail if "CI" in os.environ else pytest.skip)(f"needs {name}")
+        return path
+
+    return program
