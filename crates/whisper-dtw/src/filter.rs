@@ -41,7 +41,7 @@ impl Focus {
         Matrix { values: &self.costs, columns: self.frames }
     }
 
-    /// Rows × frames: the sum of the heads' softmaxes.
+    /// Rows × frames: the mean of the heads' softmaxes.
     pub(crate) fn weights(&self) -> Matrix<'_> {
         Matrix { values: &self.weights, columns: self.frames }
     }
@@ -50,7 +50,7 @@ impl Focus {
 #[inline(always)]
 fn filter<S: Simd>(simd: S, attention: Attention) -> Option<Focus> {
     let Attention { rows, frames, .. } = attention;
-    let blocks = frames.div_ceil(LANES);
+    let (blocks, share) = (frames.div_ceil(LANES), 1.0 / attention.heads() as f32);
     let mut weights = vec![[0.0; LANES]; rows * blocks];
     let mut totals = vec![[0.0; LANES]; rows * blocks];
     let mut sums = vec![[0.0; LANES]; rows * blocks];
@@ -65,7 +65,7 @@ fn filter<S: Simd>(simd: S, attention: Attention) -> Option<Focus> {
             let totals = &mut totals[row * blocks..];
             for ((weight, mean), total) in weights.iter_mut().zip(&mut means).zip(totals) {
                 *weight = (load(simd, weight) * scale).to_array();
-                *total = (load(simd, total) + load(simd, weight)).to_array();
+                *total = (load(simd, total) + load(simd, weight) * share).to_array();
                 *mean = (load(simd, mean) + load(simd, weight)).to_array();
             }
         }
@@ -81,7 +81,7 @@ fn filter<S: Simd>(simd: S, attention: Attention) -> Option<Focus> {
         }
         for scale in &mut scales {
             let spread = (load(simd, scale) / rows as f32).sqrt().max(LEAST_SPREAD);
-            *scale = (f32x16::splat(simd, -1.0 / attention.heads() as f32) / spread).to_array();
+            *scale = (f32x16::splat(simd, -share) / spread).to_array();
         }
         for (weights, sums) in weights.chunks_exact(blocks).zip(sums.chunks_exact_mut(blocks)) {
             for block in 0..blocks {

@@ -7,9 +7,12 @@ use std::ops::Range;
 
 use crate::{Attention, Error, Focus, Matrix, Word, dtw, words};
 
+/// Standardising makes silence as telling as speech, so in a short text a long pause would decide
+/// the path. This much of the raw attention is added, to outweigh six seconds of it for each token.
+const RAW: f32 = 300.0;
 /// A token starts where its attention first reaches this share of its peak.
 const STRONG: f32 = 0.5;
-/// Single frames of silence draw every token's attention; a median this wide hides them.
+/// Single frames of silence draw every token's attention; a mirrored median this wide hides them.
 const SMOOTHING: usize = 5;
 /// How many frames a token may go on after the path has left it, and after its attention has.
 const AFTER_PATH: usize = 6;
@@ -30,8 +33,18 @@ pub fn spans(
     {
         return Err(Error::OutOfRange);
     }
-    let part: Vec<&[f32]> = rows.clone().map(|row| &costs.row(row)[frames.clone()]).collect();
-    let path = dtw(Matrix::new(&part.concat(), frames.len())?)?;
+    let mut usual = vec![0.0; weights.columns];
+    for row in 0..weights.rows() {
+        let share = weights.row(row).iter().map(|weight| weight / weights.rows() as f32);
+        usual.iter_mut().zip(share).for_each(|(usual, share)| *usual += share);
+    }
+    let mut part = Vec::with_capacity(rows.len() * frames.len());
+    for row in rows.clone() {
+        let cells = costs.row(row).iter().zip(weights.row(row)).zip(&usual);
+        let blended = cells.map(|((cost, weight), usual)| cost - RAW * (weight - usual));
+        part.extend(blended.take(frames.end).skip(frames.start));
+    }
+    let path = dtw(Matrix::new(&part, frames.len())?)?;
     let trim = |(row, visit): (usize, Range<usize>)| {
         let visit = frames.start + visit.start..frames.start + visit.end;
         let strong = strong_part(weights.row(row), visit.clone());
@@ -65,7 +78,10 @@ pub fn time_words(
 /// From the first to the last frame of `visit` to which a row attends strongly.
 fn strong_part(weights: &[f32], visit: Range<usize>) -> Range<usize> {
     let smooth = |frame: usize| {
-        let at = |step: usize| (frame + step).saturating_sub(SMOOTHING / 2).min(weights.len() - 1);
+        let last = weights.len() - 1;
+        let at = |step: usize| {
+            last.saturating_sub(last.abs_diff((frame + step).abs_diff(SMOOTHING / 2)))
+        };
         let mut near: [f32; SMOOTHING] = std::array::from_fn(|step| weights[at(step)]);
         near.sort_unstable_by(f32::total_cmp);
         near[SMOOTHING / 2]
