@@ -10,6 +10,9 @@ guarded:
   - forced_align::align
   - forced_align::refine::boundaries
   - utr::auto::chain::explain
+  - whisper_dtw::dtw
+  - whisper_dtw::spans
+  - whisper_dtw::time_words
 dp_free:
   - saidwhen-acoustic
   - saidwhen-normalize
