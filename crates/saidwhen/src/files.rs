@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use walkdir::WalkDir;
+
+/// Outputs that are still being written, under their temporary names.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file or folder could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -86,14 +90,34 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
     std::fs::create_dir_all(folder)?;
+    let mut unfinished = drafts();
     // Created as any new file is, so that the umask sets its permissions.
     let draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    fill_buffered(draft.as_file(), fill)?;
+    let draft_path = draft.path().to_owned();
+    unfinished.push(draft_path.clone());
+    drop(unfinished);
+    let written = existing
+        .map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))
+        .and_then(|()| fill_buffered(draft.as_file(), fill));
+    let mut unfinished = drafts();
+    unfinished.retain(|path| *path != draft_path);
+    written?;
     draft.persist(&target)?;
     Ok(())
+}
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Deletes every half-written output, and calls `stop` before another can be begun or finished.
+#[cfg(unix)]
+pub(crate) fn abandon_drafts(stop: impl FnOnce()) {
+    let unfinished = drafts();
+    for path in unfinished.iter() {
+        let _ = std::fs::remove_file(path);
+    }
+    stop();
 }
 
 fn fill_buffered(
@@ -103,4 +127,32 @@ fn fill_buffered(
     let mut buffered = BufWriter::new(file);
     fill(&mut buffered)?;
     buffered.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.txt");
+        write(&path, "old").unwrap();
+        let failed = write_with(&path, |out| {
+            out.write_all(&[b'x'; 100_000])?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(matches!(failed, Err(Error::Write { .. })));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn an_input_is_recognised_under_another_spelling() {
+        let folder = tempfile::tempdir().unwrap();
+        let input = folder.path().join("sub/in.txt");
+        write(&input, "words").unwrap();
+        assert!(refuse_overwrite(&folder.path().join("sub/../sub/in.txt"), [&input]).is_err());
+        assert!(refuse_overwrite(&folder.path().join("sub/out.txt"), [&input]).is_ok());
+    }
 }

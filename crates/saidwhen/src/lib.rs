@@ -1,4 +1,19 @@
-//! Scores transcripts and times them to audio.
+//! Scores transcripts and times them to audio: the pipelines behind the `saidwhen` command and the
+//! Python package. Each module is one job, from files or texts to plain results, and prints nothing.
+//!
+//! Scoring `n` words with `d` errors takes about `n d / 64` steps. Aligning takes time in
+//! proportion to the recording. Memory is linear in both.
+//!
+//! ```
+//! use saidwhen::score::{Options, score_texts};
+//!
+//! let found = score_texts(&["Shut the gate."], &[["shut a gate"]], &Options::default())?;
+//! assert_eq!(found.systems[0].counts.wer(), 1.0 / 3.0);
+//! # Ok::<(), saidwhen::score::Error>(())
+//! ```
+//!
+//! The `audio` feature, on by default, adds `align` and `transcribe`. Without it no audio or model
+//! code is compiled.
 
 #[cfg(feature = "audio")]
 pub mod align;

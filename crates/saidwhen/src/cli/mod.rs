@@ -23,9 +23,17 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
 
+const EXAMPLES: &str = "\
+Examples:
+  saidwhen align talk.mp3 talk.txt -o talk.srt
+  saidwhen wer ref.txt hyp.txt --align
+  saidwhen help align
+
+Exit status: 0 done, 1 a file failed, 2 could not run";
+
 /// Scores transcripts and times them to audio.
 #[derive(Debug, Parser)]
-#[command(name = "saidwhen", bin_name = "saidwhen", version)]
+#[command(name = "saidwhen", bin_name = "saidwhen", version, after_help = EXAMPLES)]
 struct Cli {
     /// Use at most this many threads [default: every core]
     #[arg(long, global = true, value_name = "N")]
@@ -61,6 +69,7 @@ enum Command {
     /// Suggest corrections for misspelled words
     Spell(spell::Args),
     /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(saidwhen completions bash)")]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -98,6 +107,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
+    #[cfg(unix)]
+    tidy_up_when_stopped()?;
     if let Some(threads) = cli.threads {
         use_threads(threads)?;
     }
@@ -122,6 +133,23 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
             Ok(Outcome::Done)
         }
     }
+}
+
+/// Ctrl-C leaves each output whole or as it was, and no temporary file.
+#[cfg(unix)]
+fn tidy_up_when_stopped() -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        for signal in &mut signals {
+            // Dying of the signal, rather than exiting, also stops the shell loop that ran us.
+            crate::files::abandon_drafts(|| {
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            });
+        }
+    })?;
+    Ok(())
 }
 
 /// This thread joins the pool, so `--threads 1` starts no other.
