@@ -50,6 +50,9 @@ pub fn recover(
     let mut tokens = tokens.to_vec();
     tokens.sort_by_key(|token| token.span.start);
     let given = repair::given(utterances);
+    if tokens.is_empty() || given.iter().all(Option::is_some) {
+        return Ok(repair::merge(utterances, &given, global::timings(utterances, given.clone())));
+    }
     let pieces = pieces::Pieces::new(utterances, &tokens);
     let backbone = backbone::matches(&pieces);
     if !backbone::is_same_recording(&pieces, &backbone) {

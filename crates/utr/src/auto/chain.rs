@@ -9,15 +9,13 @@ use std::ops::Range;
 use super::clock::Frame;
 use super::curve::{Band, Curve, TINY, width};
 use super::evidence::{Evidence, Likeness, Spelling};
-use super::habits::{Habits, PAUSE_DECAYS};
+use super::habits::Habits;
+use super::passing::{Lengths, Pair, Pause, add};
 use crate::Span;
 use crate::pieces::Pieces;
 
 /// A frame less likely than this is dropped from its band.
 const NEGLIGIBLE: f64 = 1e-6;
-
-/// A weight for when the latest word was heard, and one for when it was lost.
-type Pair = [f64; 2];
 
 pub(super) struct Words<'a> {
     pub spellings: &'a [Spelling],
@@ -70,7 +68,7 @@ pub(super) struct Scratch {
     later: Vec<Pair>,
     through: Vec<Pair>,
     silent: [Vec<f64>; 2],
-    lengths: Vec<f64>,
+    lengths: Lengths,
 }
 
 /// Weighs every way of saying the words, given weights for their `start` and `end` that cover the
@@ -148,7 +146,7 @@ fn forward(
         before.extend(cells.iter().map(|&cell| dot(cell, lost)));
         after.clear();
         after.resize(width(next), 0.0);
-        pass_unheard(word, before, after, next.start - band.start, 1, lengths);
+        lengths.pass(word, before, after, next.start - band.start, 1);
         let next_first = ended.len();
         ended.extend(after.iter().map(|&weight| [0.0, weight]));
         let arrivals = &mut ended[next_first..];
@@ -210,7 +208,7 @@ fn backward(
     before.clear();
     before.resize(width(band), TINY);
     let shift = band.start - words.bands[index + 1].start;
-    pass_unheard(word, after, before, shift, -1, lengths);
+    lengths.pass(word, after, before, shift, -1);
     through.clear();
     through.extend(before.iter().map(|&weight| [0.0, weight]));
     for step in &steps[own_steps.clone()] {
@@ -267,61 +265,6 @@ fn backward(
     likely(band.start, before)
 }
 
-/// Lets weight linger from frame to frame, as no pause, a short one or a long one.
-struct Pause {
-    heights: [f64; 3],
-    lingering: [Pair; 2],
-}
-
-impl Pause {
-    /// The pause before word `index`. The first word has none.
-    fn new(index: usize, habits: &Habits) -> Self {
-        let [none, short, long] = if index == 0 { [1.0, 0.0, 0.0] } else { habits.pause.chances };
-        let heights = [none, short * (1.0 - PAUSE_DECAYS[0]), long * (1.0 - PAUSE_DECAYS[1])];
-        Self { heights, lingering: [[0.0; 2]; 2] }
-    }
-
-    #[inline]
-    fn step(&mut self, cell: Pair) -> [Pair; 3] {
-        let [short, long] = self.lingering;
-        let linger =
-            |kept: Pair, decay: f64| [kept[0] * decay + cell[0], kept[1] * decay + cell[1]];
-        self.lingering = [linger(short, PAUSE_DECAYS[0]), linger(long, PAUSE_DECAYS[1])];
-        let times = |pair: Pair, height: f64| [pair[0] * height, pair[1] * height];
-        [times(cell, self.heights[0]), times(short, self.heights[1]), times(long, self.heights[2])]
-    }
-}
-
-#[inline]
-fn add([a, b, c]: [Pair; 3]) -> Pair {
-    [a[0] + b[0] + c[0], a[1] + b[1] + c[1]]
-}
-
-/// Carries weight over a lost word, later for a `direction` of 1 and earlier for -1. `to` begins
-/// `shift` frames after `from`.
-fn pass_unheard(
-    word: &Spelling,
-    from: &[f64],
-    to: &mut [f64],
-    shift: Frame,
-    direction: Frame,
-    lengths: &mut Vec<f64>,
-) {
-    // A skewed hump up to four times the usual length, with some weight on none at all.
-    let longest = (4.0 * word.frames).ceil();
-    let hump = |length: f64| (length + 0.5) * (longest + 1.0 - length).powi(3);
-    lengths.clear();
-    lengths.extend((0..=longest as u32).map(|length| hump(length.into())));
-    let scale = 1.0 / lengths.iter().sum::<f64>();
-    for (length, chance) in (0..).zip(lengths.iter()) {
-        let offset = direction * length - shift;
-        let from = from.get((-offset).max(0) as usize..).unwrap_or_default();
-        let to = to.get_mut(offset.max(0) as usize..).unwrap_or_default();
-        let chance = chance * scale;
-        to.iter_mut().zip(from).for_each(|(to, from)| *to += from * chance);
-    }
-}
-
 fn rescale(cells: &mut [Pair]) {
     let sum = cells.iter().fold([0.0; 2], |sum, cell| [sum[0] + cell[0], sum[1] + cell[1]]);
     let scale = 1.0 / (sum[0] + sum[1] + f64::MIN_POSITIVE);
@@ -334,4 +277,52 @@ fn likely(first: Frame, chances: &[f64]) -> Band {
     let from = chances.iter().position(counts).unwrap_or(0);
     let to = chances.iter().rposition(counts).map_or(chances.len(), |at| at + 1);
     first + from as Frame..first + to as Frame
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::clock::Clock;
+    use super::*;
+    use crate::{Token, Utterance};
+
+    /// The weight of going from a start to an end is known only up to a factor for each start when
+    /// found forward, and for each end when found backward. A cross ratio cancels both.
+    #[test]
+    fn both_directions_weigh_the_same_paths() {
+        let tokens = [
+            Token::new("red", 300, 600),
+            Token::new("kit", 700, 900),
+            Token::new("flew", 900, 2100),
+        ];
+        let pieces = Pieces::new(&[Utterance::new("A", ["red", "kite", "flew"])], &tokens);
+        let evidence =
+            Evidence::new(&pieces, &Clock::new(tokens.iter().map(|token| token.span), None));
+        let spellings: Vec<_> =
+            pieces.said.iter().map(|said| evidence.spellings[said.id as usize]).collect();
+        let only = |band: Band, at| Curve {
+            first: band.start,
+            weights: band.map(|frame| f64::from(frame == at)).collect(),
+        };
+        let read = |start, end| {
+            let bands = &mut [0..9, 2..14, 5..20, 8..25];
+            let words = Words { spellings: &spellings, bands, is_overlap: false, narrows: false };
+            explain(
+                words,
+                [&only(0..9, start), &only(8..25, end)],
+                &evidence,
+                &mut Habits::new(),
+                &mut Scratch::default(),
+            )
+        };
+        let [first, second] = [read(3, 21), read(5, 14)];
+        let ratio = |curve: &Curve, a: Frame, b: Frame| {
+            curve.weights[(a - curve.first) as usize] / curve.weights[(b - curve.first) as usize]
+        };
+        let forward = ratio(&first.end_by_words, 21, 14) / ratio(&second.end_by_words, 21, 14);
+        let backward = ratio(&first.start_by_words, 3, 5) / ratio(&second.start_by_words, 3, 5);
+        assert!(
+            (forward / backward - 1.0).abs() < 1e-9 && (forward - 1.0).abs() > 0.01,
+            "{forward} {backward}"
+        );
+    }
 }

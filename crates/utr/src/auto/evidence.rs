@@ -126,6 +126,8 @@ pub(super) struct Evidence {
     pub spellings: Vec<Spelling>,
     /// In order of their starts.
     pub hearings: Vec<Hearing>,
+    /// How many start before each frame.
+    hearings_before: Vec<u32>,
     /// The frames of each whole token.
     pub token_frames: Vec<Band>,
     /// The chance of each [`Likeness`] between a word and an unrelated token.
@@ -156,6 +158,10 @@ impl Evidence {
             }
         }
         hearings.sort_by_key(|hearing| hearing.start);
+        let mut hearings_before = Vec::new();
+        for (count, hearing) in (0..).zip(&hearings) {
+            hearings_before.resize(hearing.start as usize + 1, count);
+        }
 
         let mut by_chance = Choice::new([0.01, 0.01, 0.08, 0.5, 0.4]);
         let unrelated = pieces.said.iter().zip(pieces.heard.iter().rev());
@@ -165,13 +171,24 @@ impl Evidence {
         }
         by_chance.learn();
         let bids = vec![0.0; pieces.heard.len()];
-        Self { spellings, hearings, token_frames, by_chance: by_chance.chances, bids }
+        Self {
+            spellings,
+            hearings,
+            hearings_before,
+            token_frames,
+            by_chance: by_chance.chances,
+            bids,
+        }
     }
 
     /// The indices of the hearings that start within `band`.
     pub(super) fn starting_in(&self, band: &Band) -> Range<usize> {
-        let first = self.hearings.partition_point(|hearing| hearing.start < band.start);
-        first..first + self.hearings[first..].partition_point(|hearing| hearing.start < band.end)
+        let before = |frame: Frame| {
+            self.hearings_before
+                .get(frame as usize)
+                .map_or(self.hearings.len(), |&count| count as usize)
+        };
+        before(band.start)..before(band.end)
     }
 }
 

@@ -13,6 +13,7 @@ mod evidence;
 mod habits;
 mod network;
 mod outline;
+mod passing;
 
 use self::anchors::{Anchor, Anchors};
 use self::clock::{Clock, FRAME};
