@@ -10,7 +10,7 @@ use super::clock::Frame;
 use super::curve::{Band, Curve, TINY, width};
 use super::evidence::{Evidence, Likeness, Spelling};
 use super::habits::Habits;
-use super::passing::{Lengths, Pair, Pause, add};
+use super::passing::{Lengths, Pair, Pause, add, add_scaled, dot, scaled};
 use crate::Span;
 use crate::pieces::Pieces;
 
@@ -111,11 +111,8 @@ fn loss_contexts(words: &Words<'_>, index: usize) -> (usize, usize, [usize; 2]) 
 
 fn chances_of_loss(words: &Words<'_>, index: usize, habits: &Habits) -> Pair {
     let (overlap, minor, after) = loss_contexts(words, index);
-    after.map(|after| habits.losses[overlap][minor][after].chances[1])
-}
-
-fn dot(a: Pair, b: Pair) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
+    let losses = &habits.losses[overlap][minor];
+    [losses[after[0]].chances[1], losses[after[1]].chances[1]]
 }
 
 fn forward(
@@ -136,14 +133,19 @@ fn forward(
     for (index, word) in words.spellings.iter().enumerate() {
         let (band, next) = (&words.bands[index], &words.bands[index + 1]);
         let first = starting.len();
-        let mut pause = Pause::new(index, habits);
-        starting.extend(ended[first..].iter().map(|&cell| add(pause.step(cell))));
-        let cells = &starting[first..];
-        let lost = chances_of_loss(words, index, habits);
-        let kept = lost.map(|lost| 1.0 - lost);
 
-        before.clear();
-        before.extend(cells.iter().map(|&cell| dot(cell, lost)));
+        let lost = chances_of_loss(words, index, habits);
+        let kept = [1.0 - lost[0], 1.0 - lost[1]];
+
+        let mut pause = Pause::new(index, habits);
+        starting.resize(ended.len(), [0.0; 2]);
+        before.resize(width(band), 0.0);
+        let cells = &mut starting[first..];
+        for ((cell, unheard), &end) in cells.iter_mut().zip(before.iter_mut()).zip(&ended[first..])
+        {
+            *cell = add(pause.step(end));
+            *unheard = dot(*cell, lost);
+        }
         after.clear();
         after.resize(width(next), 0.0);
         lengths.pass(word, before, after, next.start - band.start, 1);
@@ -200,7 +202,7 @@ fn backward(
     let (first, own_steps) = layout[index].clone();
     let (ended, starting) = (&ended[first..][..width(band)], &starting[first..][..width(band)]);
     let lost = chances_of_loss(words, index, habits);
-    let kept = lost.map(|lost| 1.0 - lost);
+    let kept = [1.0 - lost[0], 1.0 - lost[1]];
 
     // By frame, the weight of all that follows if this word starts there and is heard, or is lost.
     after.clear();
@@ -214,18 +216,15 @@ fn backward(
     for step in &steps[own_steps.clone()] {
         through[step.from][0] += step.weight * later[step.to][0];
     }
-    let mut outcomes = [[0.0; 2]; 2];
-    for (cell, [if_heard, if_lost]) in starting.iter().zip(through.iter()) {
-        outcomes = [0, 1].map(|was| {
-            [outcomes[was][0] + cell[was] * if_heard, outcomes[was][1] + cell[was] * if_lost]
-        });
+    let (mut heard, mut unheard) = ([0.0; 2], [0.0; 2]);
+    for (&cell, &[if_heard, if_lost]) in starting.iter().zip(through.iter()) {
+        (heard, unheard) = (add_scaled(heard, cell, if_heard), add_scaled(unheard, cell, if_lost));
     }
-    let outcomes = [0, 1].map(|was| [outcomes[was][0] * kept[was], outcomes[was][1] * lost[was]]);
-    let scale = 1.0 / outcomes.as_flattened().iter().sum::<f64>();
+    let scale = 1.0 / (dot(heard, kept) + dot(unheard, lost));
     let (overlap, minor, after) = loss_contexts(words, index);
-    for (after, outcomes) in after.into_iter().zip(outcomes) {
-        let counts = &mut habits.losses[overlap][minor][after].counts;
-        *counts = [0, 1].map(|outcome| counts[outcome] + outcomes[outcome] * scale);
+    for was in 0..2 {
+        let counts = &mut habits.losses[overlap][minor][after[was]].counts;
+        *counts = add_scaled(*counts, [heard[was] * kept[was], unheard[was] * lost[was]], scale);
     }
 
     for step in &steps[own_steps] {
@@ -240,8 +239,11 @@ fn backward(
             if let Some(trim) = hearing.trim {
                 habits.trim.counts[trim] += chance;
             }
-            for (edge, at) in reading.edges.iter_mut().zip([0, words.spellings.len() - 1]) {
-                *edge = edge.or((at == index && chance > 0.5).then_some(hearing.span));
+            if chance > 0.5 && index == 0 {
+                reading.edges[0] = Some(hearing.span);
+            }
+            if chance > 0.5 && index + 1 == words.spellings.len() {
+                reading.edges[1] = Some(hearing.span);
             }
         }
     }
@@ -251,24 +253,32 @@ fn backward(
     let (mut pause, mut pauses) = (Pause::new(index, habits), [0.0; 3]);
     for at in (0..later.len()).rev() {
         let [if_heard, if_lost] = through[at];
-        let onward = [0, 1].map(|was| kept[was] * if_heard + lost[was] * if_lost);
+        let onward = add_scaled(scaled(kept, if_heard), lost, if_lost);
         let kinds = pause.step(onward);
-        pauses = [0, 1, 2].map(|kind| pauses[kind] + dot(ended[at], kinds[kind]));
+        for kind in 0..3 {
+            pauses[kind] += dot(ended[at], kinds[kind]);
+        }
         later[at] = add(kinds);
         before[at] = (dot(ended[at], later[at]) + dot(starting[at], onward)) * scale;
     }
     if index > 0 {
-        let counts = &mut habits.pause.counts;
-        *counts = [0, 1, 2].map(|kind| counts[kind] + pauses[kind] * scale);
+        for kind in 0..3 {
+            habits.pause.counts[kind] += pauses[kind] * scale;
+        }
     }
     rescale(later);
     likely(band.start, before)
 }
 
 fn rescale(cells: &mut [Pair]) {
-    let sum = cells.iter().fold([0.0; 2], |sum, cell| [sum[0] + cell[0], sum[1] + cell[1]]);
+    let mut sum = [0.0; 2];
+    for &cell in cells.iter() {
+        sum = add_scaled(sum, cell, 1.0);
+    }
     let scale = 1.0 / (sum[0] + sum[1] + f64::MIN_POSITIVE);
-    cells.iter_mut().flatten().for_each(|weight| *weight = *weight * scale + TINY);
+    for cell in cells {
+        *cell = add_scaled([TINY; 2], *cell, scale);
+    }
 }
 
 /// From the first to the last frame whose chance is not negligible.

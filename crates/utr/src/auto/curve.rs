@@ -59,11 +59,15 @@ impl Curve {
             let (from, to) = (index(centre - TOLERANCE), index(centre + TOLERANCE + 1));
             (self.first + from as Frame..).zip(self.weights[from..to].iter().copied())
         };
-        let taper = |offset: Frame| ((TOLERANCE + 1).pow(2) - offset.pow(2)) as f64;
-        let merit =
-            |centre| around(centre).map(|(frame, w)| w * taper(frame - centre)).sum::<f64>();
-        let rated = self.band().map(|centre| (merit(centre), centre));
-        let centre = rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(self.first, |best| best.1);
+        let mut merits = vec![0.0; self.weights.len() + 2 * TOLERANCE as usize];
+        for (shift, offset) in (-TOLERANCE..=TOLERANCE).enumerate() {
+            let taper = ((TOLERANCE + 1).pow(2) - offset.pow(2)) as f64;
+            for (merit, weight) in merits[shift..].iter_mut().zip(&self.weights) {
+                *merit += weight * taper;
+            }
+        }
+        let rated = self.band().zip(&merits[TOLERANCE as usize..]);
+        let centre = rated.max_by(|a, b| a.1.total_cmp(b.1)).map_or(self.first, |best| best.0);
         let mass: f64 = around(centre).map(|(_, weight)| weight).sum();
         let frame = around(centre).map(|(frame, weight)| frame as f64 * weight).sum::<f64>() / mass;
         Peak { frame, mass, band: centre - TOLERANCE..centre + TOLERANCE + 1 }
@@ -77,48 +81,72 @@ pub(super) struct Peak {
     pub band: Band,
 }
 
-/// An exponential weight on the distance from one moment to another.
+/// A weight on the distance from one moment to another: a sum of exponentials on one side of zero.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct Kernel<const N: usize> {
     /// Whether it weighs distances of zero and more, or else those below zero.
     pub is_after: bool,
-    /// What remains of the weight with each further frame.
-    pub decay: f64,
-    pub height: f64,
+    /// What remains of each exponential with each further frame.
+    pub decays: [f64; N],
+    pub heights: [f64; N],
 }
 
-impl Term {
+impl<const N: usize> Kernel<N> {
     /// Adds to each frame of `to` the weight that reaches it from `from`. If `backward`, `from` is
     /// the later moment. Takes time linear in their widths, however far apart they lie.
-    pub(super) fn carry(self, from: &Curve, to: &mut Curve, backward: bool) {
-        let (source, target) = (from.band(), to.band());
-        if self.is_after != backward {
-            let lead = target.start - source.start;
-            self.run(from.weights.iter(), to.weights.iter_mut(), lead);
-        } else {
-            let lead = source.end - target.end;
-            self.run(from.weights.iter().rev(), to.weights.iter_mut().rev(), lead);
-        }
+    pub(super) fn carry(&self, from: &Curve, to: &mut Curve, backward: bool) {
+        self.run(from, to, backward, |weight, carried| {
+            for term in 0..N {
+                *weight += carried[term];
+            }
+        });
     }
 
-    /// `lead` is how many frames sooner `from` begins.
-    fn run<'a>(
-        self,
-        mut from: impl Iterator<Item = &'a f64>,
-        to: impl Iterator<Item = &'a mut f64>,
-        lead: Frame,
+    /// Each exponential's part in the weight of going from `from` to `to`.
+    pub(super) fn shares(&self, from: &Curve, to: &mut Curve) -> [f64; N] {
+        let mut shares = [0.0; N];
+        self.run(from, to, false, |weight, carried| {
+            for term in 0..N {
+                shares[term] += *weight * carried[term];
+            }
+        });
+        shares
+    }
+
+    /// Visits each frame of `to` that `from` reaches, with what each exponential carries there.
+    #[inline]
+    fn run(
+        &self,
+        from: &Curve,
+        to: &mut Curve,
+        backward: bool,
+        mut visit: impl FnMut(&mut f64, [f64; N]),
     ) {
+        let (source, target) = (from.band(), to.band());
+        let is_rising = self.is_after != backward;
+        // Steps count along the direction of travel, from the start of `from`.
+        let lead = if is_rising { target.start - source.start } else { source.end - target.end };
         let lead = lead - Frame::from(!self.is_after);
-        let (mut carried, mut ahead) = (0.0, lead);
-        for weight in from.by_ref().take(lead.max(0) as usize) {
-            (carried, ahead) = (carried * self.decay + weight, ahead - 1);
-        }
-        if ahead > 0 {
-            carried *= self.decay.powf(ahead as f64);
-        }
-        for weight in to.skip((-lead).max(0) as usize) {
-            carried = carried * self.decay + from.next().unwrap_or(&TINY);
-            *weight += carried * self.height;
+        let at = |step: Frame, band: &Band| {
+            if is_rising { step as usize } else { width(band) - 1 - step as usize }
+        };
+        let length = source.end - source.start;
+        let (mut carried, mut step) = ([0.0; N], 0);
+        while step < lead + target.end - target.start {
+            if step == length && lead > length {
+                for term in 0..N {
+                    carried[term] *= self.decays[term].powf((lead - length) as f64);
+                }
+                step = lead;
+            }
+            let weight = if step < length { from.weights[at(step, &source)] } else { TINY };
+            for term in 0..N {
+                carried[term] = carried[term] * self.decays[term] + weight * self.heights[term];
+            }
+            if step >= lead {
+                visit(&mut to.weights[at(step - lead, &target)], carried);
+            }
+            step += 1;
         }
     }
 }
@@ -128,12 +156,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_term_carries_weight_as_the_plain_sum_does() {
+    fn a_kernel_carries_weight_as_the_plain_sum_does() {
         let from = Curve { first: 10, weights: vec![1.0, 0.0, 2.0, 4.0] };
         for (is_after, backward) in [(true, true), (true, false), (false, true), (false, false)] {
             for first in 0..20 {
                 let mut to = Curve::flat(&(first..first + 5), 0.0);
-                Term { is_after, decay: 0.5, height: 3.0 }.carry(&from, &mut to, backward);
+                Kernel { is_after, decays: [0.5], heights: [3.0] }.carry(&from, &mut to, backward);
                 for (frame, carried) in to.frames() {
                     let plain = from.frames().map(|(source, weight)| {
                         let distance = if backward { source - frame } else { frame - source };

@@ -69,6 +69,7 @@ impl Spelling {
         Self { id, pairs, frames: milliseconds as f64 / FRAME as f64, is_minor, rarity: 0.0 }
     }
 
+    #[inline]
     pub(super) fn likeness(&self, other: &Self) -> Likeness {
         let shared = 2 * (self.pairs & other.pairs).count_ones();
         let all = self.pairs.count_ones() + other.pairs.count_ones();
@@ -182,6 +183,7 @@ impl Evidence {
     }
 
     /// The indices of the hearings that start within `band`.
+    #[inline]
     pub(super) fn starting_in(&self, band: &Band) -> Range<usize> {
         let before = |frame: Frame| {
             self.hearings_before

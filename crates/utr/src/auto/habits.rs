@@ -2,10 +2,12 @@
 //! speakers pause and take turns. Each choice starts from a broad guess, worth a few observations.
 
 use super::clock::{Frame, SECOND};
-use super::curve::Term;
+use super::curve::Kernel;
 
 /// How many observations a first guess is worth.
 const GUESS: f64 = 10.0;
+/// The density of a gap between turns of any length, as where speech is left untranscribed.
+pub(super) const ANY_GAP: f64 = 1e-7;
 /// The first guess at `Habits::strays`.
 const STRAYS: f64 = 0.5 / SECOND as f64;
 /// An utterance of no more pieces is a brief response, and takes its turn differently.
@@ -82,12 +84,13 @@ impl Habits {
         &self.turns[turn as usize][usize::from(words <= BRIEF)]
     }
 
-    pub(super) fn count_turn(&mut self, turn: Turn, words: usize, shares: [f64; 6]) {
+    pub(super) fn count_turn(&mut self, turn: Turn, words: usize, shares: &[f64]) {
+        let total = shares.iter().sum::<f64>() + ANY_GAP;
         let counts = &mut self.turns[turn as usize][usize::from(words <= BRIEF)].counts;
         for ((count, share), scale) in counts.iter_mut().zip(shares).zip(TURN_SCALES) {
             // The transcriber heard an overlap, so a gap shows only that an edge was misjudged.
             if turn != Turn::MarkedOverlap || scale < 0.0 {
-                *count += share;
+                *count += share / total;
             }
         }
     }
@@ -105,15 +108,18 @@ impl Habits {
 
 impl Choice<6> {
     /// The density of the distance from one turn's end to the next one's start.
-    pub(super) fn terms(&self) -> [Term; 6] {
-        std::array::from_fn(|kind| {
-            let rate = 1.0 / TURN_SCALES[kind].abs();
-            Term {
-                is_after: TURN_SCALES[kind] > 0.0,
-                decay: 1.0 - rate,
-                height: self.chances[kind] * rate,
+    pub(super) fn kernels(&self) -> [Kernel<3>; 2] {
+        let kernel = |first: usize| {
+            let mut kernel =
+                Kernel { is_after: TURN_SCALES[first] > 0.0, decays: [0.0; 3], heights: [0.0; 3] };
+            for term in 0..3 {
+                let rate = 1.0 / TURN_SCALES[first + term].abs();
+                (kernel.decays[term], kernel.heights[term]) =
+                    (1.0 - rate, self.chances[first + term] * rate);
             }
-        })
+            kernel
+        };
+        [kernel(0), kernel(3)]
     }
 
     pub(super) fn chance_of_overlap(&self) -> f64 {

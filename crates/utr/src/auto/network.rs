@@ -7,20 +7,18 @@ use std::ops::Range;
 
 use super::chain::{self, Reading, Scratch, Words};
 use super::clock::{Frame, SECOND};
-use super::curve::{Band, Curve, Peak, Term};
+use super::curve::{Band, Curve, Kernel, Peak};
 use super::evidence::{Evidence, Spelling};
-use super::habits::{Habits, Turn};
+use super::habits::{ANY_GAP, Habits, Turn};
 
 /// The weight left to a time that breaks a rule, since transcripts do.
 const BROKEN_RULE: f64 = 1e-5;
-/// The density of a gap between turns of any length, as where speech is left untranscribed.
-const ANY_GAP: f64 = 1e-7;
 /// An utterance is linked to the latest one of this many recent speakers.
 const SPEAKERS: usize = 5;
 /// Starting after another moment, or a few frames before.
-const IN_ORDER: [Term; 2] = [
-    Term { is_after: true, decay: 1.0, height: 1.0 },
-    Term { is_after: false, decay: 0.6, height: 0.6 },
+const IN_ORDER: [Kernel<1>; 2] = [
+    Kernel { is_after: true, decays: [1.0], heights: [1.0] },
+    Kernel { is_after: false, decays: [0.6], heights: [0.6] },
 ];
 
 pub(super) struct Node<'a> {
@@ -238,23 +236,18 @@ impl<'a> Network<'a> {
     fn weigh(&self, link: &Link, told: &Curve, edge: &mut Curve, backward: bool) {
         let (earlier, later) = if backward { (&*edge, told) } else { (told, &*edge) };
         let is_surely_kept = earlier.band().end <= later.first;
-        let turn_terms;
-        let (terms, floor) = match link.rule {
-            _ if told.weights.is_empty() => return,
+        match link.rule {
+            _ if told.weights.is_empty() => {}
             Rule::Follows(turn) => {
-                turn_terms = self.habits.turn(turn, self.nodes[link.to].words.len()).terms();
-                (&turn_terms[..], ANY_GAP)
+                let kernels = self.habits.turn(turn, self.nodes[link.to].words.len()).kernels();
+                apply(&kernels, ANY_GAP, told, edge, backward);
             }
-            Rule::StartsAfter if !is_surely_kept => (&IN_ORDER[..], BROKEN_RULE),
-            Rule::Waits(floor) if !is_surely_kept => (&IN_ORDER[..], floor),
-            _ => return,
-        };
-        let mut message = Curve::flat(&edge.band(), floor);
-        terms.iter().for_each(|term| term.carry(told, &mut message, backward));
-        edge.weights
-            .iter_mut()
-            .zip(message.weights)
-            .for_each(|(weight, message)| *weight *= message);
+            Rule::StartsAfter if !is_surely_kept => {
+                apply(&IN_ORDER, BROKEN_RULE, told, edge, backward)
+            }
+            Rule::Waits(floor) if !is_surely_kept => apply(&IN_ORDER, floor, told, edge, backward),
+            _ => {}
+        }
     }
 
     /// Decides what an utterance follows: of the recent speech, that which ends last.
@@ -290,19 +283,10 @@ impl<'a> Network<'a> {
                 (link.rule, earlier.is_recognised && later.is_recognised)
             {
                 let words = self.nodes[index].words.len();
-                let mut carried = later.start_back.clone();
-                let shares = self.habits.turn(turn, words).terms().map(|term| {
-                    carried.weights.fill(0.0);
-                    term.carry(&earlier.end_onward, &mut carried, false);
-                    carried
-                        .weights
-                        .iter()
-                        .zip(&later.start_back.weights)
-                        .map(|(a, b)| a * b)
-                        .sum::<f64>()
-                });
-                let total = shares.iter().sum::<f64>() + ANY_GAP;
-                self.habits.count_turn(turn, words, shares.map(|share| share / total));
+                let mut start = later.start_back.clone();
+                let kernels = self.habits.turn(turn, words).kernels();
+                let shares = kernels.map(|kernel| kernel.shares(&earlier.end_onward, &mut start));
+                self.habits.count_turn(turn, words, shares.as_flattened());
             }
         }
     }
@@ -315,4 +299,16 @@ impl<'a> Network<'a> {
         let evenly = state.mean_start + share * (state.mean_end - state.mean_start);
         evenly.clamp(node.bands[word].start as f64, node.bands[word].end as f64)
     }
+}
+
+fn apply<const N: usize>(
+    kernels: &[Kernel<N>; 2],
+    floor: f64,
+    told: &Curve,
+    edge: &mut Curve,
+    backward: bool,
+) {
+    let mut message = Curve::flat(&edge.band(), floor);
+    kernels.iter().for_each(|kernel| kernel.carry(told, &mut message, backward));
+    edge.weights.iter_mut().zip(message.weights).for_each(|(weight, message)| *weight *= message);
 }

@@ -15,6 +15,7 @@ pub(super) struct Pause {
 
 impl Pause {
     /// The pause before word `index`. The first word has none.
+    #[inline]
     pub(super) fn new(index: usize, habits: &Habits) -> Self {
         let [none, short, long] = if index == 0 { [1.0, 0.0, 0.0] } else { habits.pause.chances };
         let heights = [none, short * (1.0 - PAUSE_DECAYS[0]), long * (1.0 - PAUSE_DECAYS[1])];
@@ -24,12 +25,29 @@ impl Pause {
     #[inline]
     pub(super) fn step(&mut self, cell: Pair) -> [Pair; 3] {
         let [short, long] = self.lingering;
-        let linger =
-            |kept: Pair, decay: f64| [kept[0] * decay + cell[0], kept[1] * decay + cell[1]];
-        self.lingering = [linger(short, PAUSE_DECAYS[0]), linger(long, PAUSE_DECAYS[1])];
-        let times = |pair: Pair, height: f64| [pair[0] * height, pair[1] * height];
-        [times(cell, self.heights[0]), times(short, self.heights[1]), times(long, self.heights[2])]
+        self.lingering =
+            [add_scaled(cell, short, PAUSE_DECAYS[0]), add_scaled(cell, long, PAUSE_DECAYS[1])];
+        [
+            scaled(cell, self.heights[0]),
+            scaled(short, self.heights[1]),
+            scaled(long, self.heights[2]),
+        ]
     }
+}
+
+#[inline]
+pub(super) fn dot(a: Pair, b: Pair) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+#[inline]
+pub(super) fn scaled(pair: Pair, by: f64) -> Pair {
+    [pair[0] * by, pair[1] * by]
+}
+
+#[inline]
+pub(super) fn add_scaled(sum: Pair, pair: Pair, by: f64) -> Pair {
+    [sum[0] + pair[0] * by, sum[1] + pair[1] * by]
 }
 
 #[inline]
@@ -54,7 +72,9 @@ impl Lengths {
         direction: Frame,
     ) {
         let longest = (3.5 * word.frames) as usize + 1;
-        self.0.extend((self.0.len()..=longest).map(hump));
+        while self.0.len() <= longest {
+            self.0.push(hump(self.0.len()));
+        }
         for (length, chance) in (0..).zip(&self.0[longest]) {
             let offset = direction * length - shift;
             let from = from.get((-offset).max(0) as usize..).unwrap_or_default();
