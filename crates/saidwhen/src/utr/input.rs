@@ -44,8 +44,8 @@ fn word(word: &chat::Word) -> Option<Word<'_>> {
 }
 
 /// The timed words of the only recording, or of the one with one of `names`. Words that are timed
-/// only as a cue or segment share its time.
-pub(super) fn tokens<'a>(
+/// only as a cue or segment share its time. `path` names their source in errors.
+pub fn tokens<'a>(
     recognised: &'a Transcript,
     names: [&str; 2],
     path: &Path,

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use transcript::chat::{self, Bullet};
 use transcript::{Format, Transcript};
 use utr::{Options, Reason, Status, Timing};
-pub use utr::{Strategy, TwoPass};
+pub use utr::{Strategy, Token, TwoPass};
 
-pub use self::input::utterances;
+pub use self::input::{tokens, utterances};
 pub use self::report::{Report, Times, UtteranceReport};
 use crate::files;
 
@@ -81,7 +81,7 @@ pub fn time_file(
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let own_stem = stem(transcript);
     let names = [document.media().map_or(own_stem.as_str(), |media| media.name), &own_stem];
-    let tokens = input::tokens(&words, names, recognised)?;
+    let tokens = tokens(&words, names, recognised)?;
     let media = stem(output.unwrap_or(transcript));
     let timed =
         time(&document, &tokens, strategy, &media).map_err(|source| Error::WrongRecording {
@@ -117,7 +117,7 @@ fn write(chat: &str, output: &Path, recording: &str) -> Result<(), Error> {
 /// [`time_file`], for what is already in memory. `media` names the recording if `@Media` does not.
 pub fn time(
     document: &chat::Document,
-    tokens: &[utr::Token<'_>],
+    tokens: &[Token<'_>],
     strategy: &Strategy,
     media: &str,
 ) -> Result<Timed, utr::Error> {

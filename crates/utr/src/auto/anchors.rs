@@ -10,6 +10,10 @@ use crate::pieces::Pieces;
 
 /// A phrase that comes again within this many pieces could be matched to either place.
 const NEARBY: usize = 200;
+/// Word lists and chants have no sure match. After this many pieces without one, any match will do
+/// that has `MARGIN` others on both sides.
+const LONGEST_WAIT: usize = 30;
+const MARGIN: usize = 3;
 
 /// A piece of the transcript, and the frame where it starts.
 #[derive(Debug, Clone, Copy)]
@@ -68,17 +72,23 @@ impl<'a> Anchors<'a> {
         let said: Vec<u32> = pieces.said.iter().map(|piece| piece.id).collect();
         let heard: Vec<u32> = pieces.heard.iter().map(|piece| piece.id).collect();
         let triples = [Triples::new(&said), Triples::new(&heard)];
-        let is_sure = |&&[(word, token), next]: &&[(usize, usize); 2]| {
-            next == (word + 1, token + 1)
-                && pieces.said[word].utterance == pieces.said[word + 2].utterance
-                && !triples[0].repeats_nearby[word]
-                && !triples[1].repeats_nearby[token]
-        };
-        let anchor = |&[_, (word, token)]: &[(usize, usize); 2]| Anchor {
-            word,
-            frame: token_frames[token].start,
-        };
-        let in_order = backbone.array_windows().filter(is_sure).map(anchor).collect();
+        let mut in_order = Vec::<Anchor>::new();
+        let mut latest_sure = 0;
+        for run in backbone.chunk_by(|a, b| *b == (a.0 + 1, a.1 + 1)) {
+            for (at, &(word, token)) in run.iter().enumerate().skip(1) {
+                let is_inside = pieces.said[word - 1].utterance == pieces.said[word + 1].utterance;
+                let is_deep_in_run = at >= MARGIN && at + MARGIN <= run.len();
+                let is_repeated =
+                    triples[0].repeats_nearby[word - 1] || triples[1].repeats_nearby[token - 1];
+                let is_sure = is_inside && !is_repeated;
+                if is_sure || (is_deep_in_run && word > latest_sure + LONGEST_WAIT) {
+                    in_order.push(Anchor { word, frame: token_frames[token].start });
+                }
+                if is_sure {
+                    latest_sure = word;
+                }
+            }
+        }
         let mut is_in_backbone = vec![false; heard.len()];
         backbone.iter().for_each(|&(_, token)| is_in_backbone[token] = true);
         Self { in_order, said, triples, is_in_backbone, token_frames }

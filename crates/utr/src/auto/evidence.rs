@@ -30,6 +30,9 @@ const FILLERS: [&str; 18] = [
     "um",
 ];
 
+/// More tokens than this in one frame cannot all be speech, and would make the work quadratic.
+const MOST_AT_ONCE: usize = 16;
+
 /// How like a word a token is spelled. The order is that of `Habits::likeness`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
@@ -150,6 +153,10 @@ impl Evidence {
                 token_frames.last().map_or(exact, |last| (last.start + 1).clamp(exact, exact + 3));
             let end = clock.frame(span.end.saturating_sub(FRAME / 4)).max(start + 1);
             token_frames.push(start..end);
+            let crowd = token.checked_sub(MOST_AT_ONCE).map(|earlier| token_frames[earlier].start);
+            if crowd == Some(start) {
+                continue;
+            }
             let whole = Hearing { start, end, span, token, spelling, trim: None, fit: 1.0 };
             let joins = |last: &Heard| last.span.end.abs_diff(span.start) <= FRAME / 4;
             let is_joined = pieces.heard[..token].last().is_some_and(joins);

@@ -24,8 +24,6 @@ use crate::overlap::top_mark;
 use crate::pieces::Pieces;
 use crate::{Reason, Span, Timing, Utterance};
 
-/// How often the utterances are swept forward and back before they are placed.
-const ROUNDS: usize = 2;
 /// No one speaks faster than a word in this many milliseconds.
 const SHORTEST_WORD: u64 = 120;
 
@@ -90,21 +88,25 @@ pub(crate) fn place(
         }
     }
 
-    let mut network = Network::new(nodes, evidence, last_frame);
-    for round in 0..ROUNDS {
-        network.sweep(0..owners.len(), round > 0);
-        network.sweep((0..owners.len()).rev(), true);
-    }
+    let covered = backbone
+        .first()
+        .zip(backbone.last())
+        .map_or(0..pieces.heard.len(), |(first, last)| first.1..last.1 + 2);
+    let mut network = Network::new(nodes, evidence, covered);
+    network.sweep(0..owners.len(), false);
+    network.sweep((0..owners.len()).rev(), true);
+    network.sweep(0..owners.len(), true);
     let unplaced =
         |line: &Line<'_>| if line.words.is_empty() { Reason::NoWords } else { Reason::NoRoom };
     let mut timings: Vec<Timing> =
         lines.iter().map(|line| Timing::untimed(unplaced(line))).collect();
-    for (node, &index) in owners.iter().enumerate() {
+    for (node, &index) in owners.iter().enumerate().rev() {
         timings[index] = match given[index] {
             Some(span) => Timing::at(span, Reason::Given),
             None => timing(&network.settle(node), lines[index].words.len(), &clock),
         };
     }
+    doubt_lone_matches(&mut timings, &lines, &guides);
     share_out_gaps(&mut timings, &lines, clock.end());
     timings
 }
@@ -128,6 +130,20 @@ fn timing(placement: &Placement, words: usize, clock: &Clock) -> Timing {
     let end = last.map_or_else(|| clock.time(end.frame), |token| token.end);
     let end = if end > start { end } else { start.saturating_add(FRAME) };
     Timing::at(Span { start, end }, reason)
+}
+
+/// Far from any match of the backbone, the text may not be this speech at all, and a short
+/// utterance finds its words by chance.
+fn doubt_lone_matches(timings: &mut [Timing], lines: &[Line<'_>], guides: &[Anchor]) {
+    const NEAR: usize = 150;
+    for (timing, line) in timings.iter_mut().zip(lines) {
+        let next = guides.get(guides.partition_point(|guide| guide.word + NEAR < line.words.start));
+        let is_lone =
+            !guides.is_empty() && next.is_none_or(|guide| guide.word > line.words.end + NEAR);
+        if is_lone && timing.reason == Reason::Recognised {
+            timing.reason = Reason::Ambiguous;
+        }
+    }
 }
 
 /// Gives proportional estimates to the runs that were not sought, if the recording has time for them.

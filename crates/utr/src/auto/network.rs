@@ -87,11 +87,12 @@ pub(super) struct Network<'a> {
     evidence: Evidence,
     habits: Habits,
     scratch: Scratch,
-    frames: Frame,
+    /// The tokens that the transcript covers, for all that the backbone can tell.
+    covered: Range<usize>,
 }
 
 impl<'a> Network<'a> {
-    pub(super) fn new(nodes: Vec<Node<'a>>, evidence: Evidence, frames: Frame) -> Self {
+    pub(super) fn new(nodes: Vec<Node<'a>>, evidence: Evidence, covered: Range<usize>) -> Self {
         let mut states: Vec<State> = nodes.iter().map(|_| State::default()).collect();
         let (mut links, mut recent) = (Vec::new(), Vec::<usize>::new());
         for (to, node) in nodes.iter().enumerate().filter(|(_, node)| node.is_linked) {
@@ -115,7 +116,7 @@ impl<'a> Network<'a> {
             evidence,
             habits: Habits::new(),
             scratch: Scratch::default(),
-            frames,
+            covered,
         }
     }
 
@@ -130,19 +131,23 @@ impl<'a> Network<'a> {
             }
         }
         let strays = self.habits.strays;
-        let unclaimed = self.evidence.bids.iter().map(|bid| strays / (strays + bid.max(0.0)));
-        self.habits.learn(unclaimed.sum(), self.frames);
+        let unclaimed = self.evidence.bids[self.covered.clone()]
+            .iter()
+            .map(|bid| strays / (strays + bid.max(0.0)));
+        let tokens = &self.evidence.token_frames[self.covered.clone()];
+        let frames =
+            tokens.first().zip(tokens.last()).map_or(0, |(first, last)| last.end - first.start);
+        self.habits.learn(unclaimed.sum(), frames);
     }
 
-    /// Reads an utterance once more, and chooses its likeliest place.
+    /// Reads an utterance once more, and chooses its likeliest place. The last goes first.
     pub(super) fn settle(&mut self, index: usize) -> Placement {
         let mut context = self.context(index);
         let mut reading = self.read(index, &context, false);
         let start = reading.start.peak();
-        // Its end, and the utterances after it, must agree with a choice that was open.
+        // Its end, and the utterances before it, must agree with a choice that was open.
         if start.mass < 0.5 {
-            let frames =
-                context.start_from_earlier.band().zip(&mut context.start_from_earlier.weights);
+            let frames = context.start_from_later.band().zip(&mut context.start_from_later.weights);
             frames
                 .filter(|(frame, _)| !start.band.contains(frame))
                 .for_each(|(_, weight)| *weight = 0.0);

@@ -19,6 +19,10 @@ const DRIFT: Frame = 30 * SECOND;
 /// Up to this many words may each search all the time between two anchors. More must share it,
 /// so that the work stays linear.
 const FREE_WORDS: Frame = 50;
+/// No word is sought further from the backbone than this.
+const FURTHEST: Frame = 20 * 60 * SECOND;
+/// The frames that the words of one very long utterance may search together, which bounds memory.
+const MOST_CELLS: Frame = 4_000_000;
 
 /// An utterance, before it is timed.
 pub(super) struct Line<'a> {
@@ -230,6 +234,9 @@ impl Outline<'_> {
                     DRIFT.max((to - from) * FREE_WORDS / self.unanchored_around(word)),
                 ),
             };
+            let reach = reach
+                .min(FURTHEST)
+                .min(SLACK.max(MOST_CELLS / 2 / line.words.len().max(1) as Frame));
             let centre = centre.clamp(from, to);
             (centre - reach).max(from)..(centre + reach).min(to) + 1
         };
