@@ -151,7 +151,14 @@ impl Evidence {
             let exact = clock.frame(span.start);
             let start =
                 token_frames.last().map_or(exact, |last| (last.start + 1).clamp(exact, exact + 3));
-            let end = clock.frame(span.end.saturating_sub(FRAME / 4)).max(start + 1);
+            // Rounding may leave a token running a little into the next, which must still follow it.
+            let next = pieces.heard.get(token + 1).map_or(span.end, |next| next.span.start);
+            let end = if span.end.saturating_sub(next) <= FRAME / 2 {
+                span.end.min(next)
+            } else {
+                span.end
+            };
+            let end = clock.frame(end).max(start + 1);
             token_frames.push(start..end);
             let crowd = token.checked_sub(MOST_AT_ONCE).map(|earlier| token_frames[earlier].start);
             if crowd == Some(start) {

@@ -53,10 +53,7 @@ pub(crate) fn place(
     });
     let lines: Vec<Line<'_>> = lines.collect();
     let anchors = Anchors::new(pieces, backbone, &evidence.token_frames);
-    let guide = |&(word, token): &(usize, usize)| Anchor {
-        word,
-        frame: evidence.token_frames[token].start,
-    };
+    let guide = |&(word, token): &(usize, usize)| Anchor::new(word, &evidence.token_frames[token]);
     let guides: Vec<Anchor> = backbone.iter().map(guide).collect();
     let searches = outline::searches(&lines, &words, &anchors, &guides, last_frame);
 

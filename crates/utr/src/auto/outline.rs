@@ -184,15 +184,8 @@ impl Outline<'_> {
     fn bands(&self, line: &Line<'_>, own: &[Anchor], room: Room) -> Vec<Band> {
         let band = |word: usize| {
             let (before, after) = own.split_at(own.partition_point(|anchor| anchor.word < word));
-            // An anchor's token may be overlong, with the word at its end.
-            let latest = |anchor: &Anchor| {
-                after
-                    .get(1)
-                    .filter(|next| next.word == anchor.word + 1)
-                    .map_or(anchor.frame + SLACK, |next| next.frame)
-            };
             let (from, to, guess) = match (before.last(), after.first()) {
-                (Some(a), Some(b)) => (a.frame, latest(b), None),
+                (Some(a), Some(b)) => (a.frame, b.last_frame, None),
                 (Some(a), None) => {
                     let to = (a.frame + self.longest(a.word, word))
                         .min(room.latest_end.max(a.frame + SLACK));
@@ -203,12 +196,13 @@ impl Outline<'_> {
                             .map(|usual| (a.frame + usual as Frame, usual)),
                     )
                 }
+                (None, Some(b)) if b.word == line.words.start => (b.frame, b.last_frame, None),
                 (None, Some(b)) => {
                     let from = (b.frame - self.longest(word, b.word))
                         .max(room.earliest_start.min(b.frame - SLACK));
                     (
                         from,
-                        latest(b),
+                        b.last_frame,
                         Some(self.usual(word, b.word))
                             .map(|usual| (b.frame - usual as Frame, usual)),
                     )

@@ -44,7 +44,7 @@ fn a_repeated_word_goes_to_the_line_that_is_near_it_in_time() {
 
 #[test]
 fn lines_that_are_all_alike_take_their_tokens_in_turn() {
-    for count in [3, 20, 200] {
+    for count in [2, 3, 4, 5, 6, 7, 8, 9, 20, 200] {
         let lines: Vec<_> = ["A: no", "B: no"].into_iter().cycle().take(count).collect();
         let phrases: Vec<_> = (0..count as u64).map(|index| (index * 1500, "no")).collect();
         let expected: Vec<_> =
