@@ -11,7 +11,8 @@ use super::curve::{Band, Curve, TINY, width};
 use super::evidence::{Evidence, Likeness, Spelling};
 use super::habits::Habits;
 use super::passing::{Lengths, Pair, Pause, add, add_scaled, dot, scaled};
-use crate::Span;
+
+use super::reading::Reading;
 use crate::pieces::Pieces;
 
 /// A frame less likely than this is dropped from its band.
@@ -24,28 +25,6 @@ pub(super) struct Words<'a> {
     pub is_overlap: bool,
     /// Whether the bands may shrink to where the words are likely to be.
     pub narrows: bool,
-}
-
-/// What an utterance's words make of its time.
-#[derive(Default)]
-pub(super) struct Reading {
-    pub start: Curve,
-    pub end: Curve,
-    /// Each edge again, without the weights that were given for that edge.
-    pub start_by_words: Curve,
-    pub end_by_words: Curve,
-    /// Tokens, each with the chance that it is one of the words. A token may come more than once.
-    pub claims: Vec<(usize, f64)>,
-    /// How many words are expected to have been recognised, exactly or nearly.
-    pub recognised: f64,
-    /// The token of the first word and of the last, where one is more likely than not.
-    pub edges: [Option<Span>; 2],
-}
-
-impl Reading {
-    pub(super) fn is_recognised(&self) -> bool {
-        self.recognised >= 0.5
-    }
 }
 
 struct Step {
@@ -154,6 +133,8 @@ fn forward(
         let arrivals = &mut ended[next_first..];
 
         let first_step = steps.len();
+        // Speakers draw out the end of a phrase, seldom its start.
+        let is_opening = index == 0 && words.spellings.len() > 1 && !word.is_minor;
         for at in evidence.starting_in(band) {
             let hearing = &evidence.hearings[at];
             if next.contains(&hearing.end) {
@@ -164,9 +145,12 @@ fn forward(
                     _ => worth[likeness as usize],
                 };
                 let price = habits.strays + evidence.bids[hearing.token].max(0.0);
-                let weight = support
-                    * hearing.trim.map_or(1.0, |trim| habits.trim.chances[trim] * hearing.fit)
-                    / price;
+                let part = match hearing.trim {
+                    Some(1) if is_opening => habits.trim.chances[1] * hearing.fit * 4.0,
+                    Some(trim) => habits.trim.chances[trim] * hearing.fit,
+                    None => 1.0,
+                };
+                let weight = support * part / price;
                 let (from, to) =
                     ((hearing.start - band.start) as usize, (hearing.end - next.start) as usize);
                 arrivals[to][0] += dot(cells[from], kept) * weight;
@@ -239,11 +223,12 @@ fn backward(
             if let Some(trim) = hearing.trim {
                 habits.trim.counts[trim] += chance;
             }
-            if chance > 0.5 && index == 0 {
-                reading.edges[0] = Some(hearing.span);
-            }
-            if chance > 0.5 && index + 1 == words.spellings.len() {
-                reading.edges[1] = Some(hearing.span);
+            for (edge, word, time) in
+                [(0, 0, hearing.span.start), (1, words.spellings.len() - 1, hearing.span.end)]
+            {
+                if index == word {
+                    reading.edges[edge].offer(time, chance, hearing.trim.is_some());
+                }
             }
         }
     }

@@ -14,6 +14,7 @@ mod habits;
 mod network;
 mod outline;
 mod passing;
+mod reading;
 
 use self::anchors::{Anchor, Anchors};
 use self::clock::{Clock, FRAME};
@@ -122,9 +123,9 @@ fn timing(placement: &Placement, words: usize, clock: &Clock) -> Timing {
         () if reading.recognised < (words as f64 / 5.0).min(10.0) => Reason::Ambiguous,
         () => Reason::Recognised,
     };
-    let [first, last] = reading.edges;
-    let start = first.map_or_else(|| clock.time(start.frame), |token| token.start);
-    let end = last.map_or_else(|| clock.time(end.frame), |token| token.end);
+    let [first, last] = &reading.edges;
+    let start = first.exact().unwrap_or_else(|| clock.time(start.frame));
+    let end = last.exact().unwrap_or_else(|| clock.time(end.frame));
     let end = if end > start { end } else { start.saturating_add(FRAME) };
     Timing::at(Span { start, end }, reason)
 }

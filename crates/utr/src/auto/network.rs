@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
-use super::chain::{self, Reading, Scratch, Words};
+use super::chain::{self, Scratch, Words};
 use super::clock::{Frame, SECOND};
 use super::curve::{Band, Curve, Kernel, Peak};
 use super::evidence::{Evidence, Spelling};
 use super::habits::{ANY_GAP, Habits, Turn};
+use super::reading::Reading;
 
 /// The weight left to a time that breaks a rule, since transcripts do.
 const BROKEN_RULE: f64 = 1e-5;

@@ -71,7 +71,7 @@ impl Lengths {
         shift: Frame,
         direction: Frame,
     ) {
-        let longest = (4.0 * word.frames) as usize + 1;
+        let longest = (3.5 * word.frames) as usize + 1;
         while self.0.len() <= longest {
             self.0.push(hump(self.0.len()));
         }
