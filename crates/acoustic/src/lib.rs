@@ -41,7 +41,7 @@ pub use audio::Audio;
 pub use error::Error;
 pub use mel::{Mel, MelOptions};
 pub use nn::Precision;
-pub use wav2vec2::{Wav2Vec2, Window};
+pub use wav2vec2::{Excerpt, Wav2Vec2, Window, excerpts};
 pub use whisper::Whisper;
 
 /// Samples per second of everything that this crate yields and its models take.

@@ -1,10 +1,15 @@
 //! Alignment for callers who bring their own model's output.
 
-pub use ::forced_align::{Error as ForcedAlignError, Path};
 use ::forced_align::{Emissions, Options};
+pub use ::forced_align::{Error as ForcedAlignError, Path};
 
 /// The best CTC path through `log_probs`, which are rows of `classes` values, that spells `targets`.
-pub fn forced_align(log_probs: &[f32], classes: usize, targets: &[u32], blank: u32) -> Result<Path, ForcedAlignError> {
+pub fn forced_align(
+    log_probs: &[f32],
+    classes: usize,
+    targets: &[u32],
+    blank: u32,
+) -> Result<Path, ForcedAlignError> {
     let emissions = Emissions::new(log_probs, classes)?;
     ::forced_align::align(emissions, targets, Options { blank, ..Options::default() })
 }

@@ -27,6 +27,8 @@ pub mod files;
 pub mod find;
 pub mod report;
 pub mod retokenize;
+#[cfg(feature = "audio")]
+pub mod review;
 pub mod sclite;
 pub mod score;
 #[cfg(feature = "audio")]

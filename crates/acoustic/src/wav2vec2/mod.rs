@@ -15,7 +15,7 @@ use crate::{Error, Result, SAMPLE_RATE};
 use config::Config;
 use features::FeatureEncoder;
 use positions::Positions;
-pub use windows::Window;
+pub use windows::{Excerpt, Window, excerpts};
 
 /// Samples between frames.
 const HOP: usize = 320;

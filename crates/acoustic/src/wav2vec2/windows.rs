@@ -30,19 +30,47 @@ pub struct Window {
     pub samples: Vec<f32>,
 }
 
-struct Excerpt {
+/// The audio of one [`Window`], with its context.
+pub struct Excerpt {
     first_frame: usize,
     samples: Vec<f32>,
     /// The samples that are not context.
     core: Range<usize>,
 }
 
+impl Excerpt {
+    /// What to run a model on.
+    pub fn samples(&self) -> &[f32] {
+        &self.samples
+    }
+
+    /// Cuts the context from what a model of `tokens` classes gave for [`Excerpt::samples`].
+    pub fn window(&self, log_probs: &[f32], tokens: usize, input_layer: &[f32]) -> Window {
+        let frames = log_probs.len().checked_div(tokens).unwrap_or(0);
+        let width = input_layer.len().checked_div(frames).unwrap_or(0);
+        let kept = (self.core.start / HOP).min(frames)..self.core.end.div_ceil(HOP).min(frames);
+        Window {
+            first_frame: self.first_frame,
+            frames: kept.len(),
+            log_probs: log_probs[kept.start * tokens..kept.end * tokens].to_vec(),
+            input_layer: input_layer[kept.start * width..kept.end * width].to_vec(),
+            samples: self.samples[self.core.clone()].to_vec(),
+        }
+    }
+}
+
+/// Cuts 16 kHz mono chunks as [`Wav2Vec2::emissions`] does, for a model that runs elsewhere.
+pub fn excerpts(
+    audio: impl Iterator<Item = Result<Vec<f32>>>,
+) -> impl Iterator<Item = Result<Excerpt>> {
+    Cutter { backlog: Backlog::new(audio), next_frame: 0, heard: false, finished: false }
+}
+
 pub(super) fn stream<'a>(
     model: &'a Wav2Vec2,
     audio: impl Iterator<Item = Result<Vec<f32>>> + Send + 'a,
 ) -> impl Iterator<Item = Result<Window>> + Send + 'a {
-    let mut cutter =
-        Cutter { backlog: Backlog::new(audio), next_frame: 0, heard: false, finished: false };
+    let mut cutter = excerpts(audio);
     let mut ahead = None;
     let batches = std::iter::from_fn(move || {
         let mut next_batch = || -> Vec<_> {
@@ -60,17 +88,8 @@ pub(super) fn stream<'a>(
 }
 
 fn run(model: &Wav2Vec2, excerpt: Excerpt) -> Result<Window> {
-    let Excerpt { first_frame, samples, core } = excerpt;
-    let (log_probs, input_layer) = model.run(&samples)?;
-    let (tokens, width) = (model.vocabulary().len(), model.hidden_size());
-    let kept = core.start / HOP..core.end.div_ceil(HOP).min(log_probs.len() / tokens);
-    Ok(Window {
-        first_frame,
-        frames: kept.len(),
-        log_probs: log_probs[kept.start * tokens..kept.end * tokens].to_vec(),
-        input_layer: input_layer[kept.start * width..kept.end * width].to_vec(),
-        samples: samples[core].to_vec(),
-    })
+    let (log_probs, input_layer) = model.run(&excerpt.samples)?;
+    Ok(excerpt.window(&log_probs, model.vocabulary().len(), &input_layer))
 }
 
 struct Cutter<I> {

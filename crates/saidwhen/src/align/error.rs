@@ -17,6 +17,13 @@ pub enum Error {
     Unwritable(#[from] transcript::Unwritable),
     #[error("the emissions cannot be used")]
     Emissions(#[from] forced_align::Error),
+    #[error("the model failed")]
+    Network(#[source] Box<dyn std::error::Error + Send + Sync>),
+    #[error(
+        "a review page holds at most {} hours of sound; write another format, or cut the recording",
+        crate::review::LONGEST_HOURS
+    )]
+    TooLongToReview,
     #[error("the transcript has no words")]
     NoWords,
     #[error("the transcript covers several recordings (`{0}`, `{1}`); give each its own file")]
@@ -37,7 +44,7 @@ pub enum Error {
     )]
     WrongRecording { aligned: usize, words: usize },
     #[error(
-        "`{0}` is not a format to write times in; use json, cha, TextGrid, eaf, srt, vtt, ctm or stm"
+        "`{0}` is not a format to write times in; use json, cha, TextGrid, eaf, srt, vtt, ctm, stm or html"
     )]
     OutputFormat(String),
     #[error("{} holds no recording with a transcript of the same name", .0.display())]

@@ -8,7 +8,7 @@ use acoustic::Audio;
 use transcript::Format;
 
 use super::{Aligner, Error, Output, Progress, Summary};
-use crate::files;
+use crate::{files, review};
 
 /// A recording, its transcript, and where their alignment goes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -145,7 +145,11 @@ impl Aligner {
     ) -> Result<(String, Option<Summary>), Error> {
         let document = transcript::read(transcript)?;
         let name = audio.file_stem().unwrap_or_default().to_string_lossy();
-        let Output::Transcript(format) = format;
+        let Output::Transcript(format) = format else {
+            let sound = review::Sound::of(Audio::open(audio)?)?;
+            let alignment = self.align(Audio::open(audio)?, &document, progress)?;
+            return Ok((review::page(&alignment, &sound, &name), Some(alignment.summary)));
+        };
         if format == Format::Chat && document.chat().is_some_and(|chat| chat.declines_alignment()) {
             return Ok((document.source().to_owned(), None));
         }

@@ -38,7 +38,7 @@ use serde::Serialize;
 use transcript::Document;
 
 use crate::sharpen::Features;
-pub use ctc::Vocabulary;
+pub use ctc::{Frames, Network, Vocabulary};
 pub use engine::Progress;
 use engine::{Model, Recording};
 pub use error::Error;

@@ -50,6 +50,8 @@ pub struct Summary {
 pub enum Output {
     /// A transcript format that holds times.
     Transcript(Format),
+    /// The [review page](crate::review).
+    Review,
 }
 
 impl Output {
@@ -62,6 +64,7 @@ impl Output {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Transcript(format) => format.extension(),
+            Self::Review => "html",
         }
     }
 }
@@ -70,7 +73,11 @@ impl FromStr for Output {
     type Err = Error;
 
     fn from_str(extension: &str) -> Result<Self, Error> {
-        Format::from_extension(extension.trim_start_matches('.'))
+        let bare = extension.trim_start_matches('.');
+        if ["html", "htm"].iter().any(|known| bare.eq_ignore_ascii_case(known)) {
+            return Ok(Self::Review);
+        }
+        Format::from_extension(bare)
             .filter(|format| format.is_writable() && !matches!(format, Format::Text | Format::Trn))
             .map(Self::Transcript)
             .ok_or_else(|| Error::OutputFormat(extension.to_owned()))

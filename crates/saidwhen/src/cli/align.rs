@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   saidwhen align talk.mp3 talk.txt -o talk.json
   saidwhen align talk.mp3 talk.txt -o talk.srt
+  saidwhen align talk.mp3 talk.txt -o talk.html       a page to check the times by ear
   saidwhen align visit.wav visit.cha -o visit.cha     add bullets and %wor in place
   saidwhen align corpus/ -o timed/ --to TextGrid      pair by name; a rerun resumes";
 
@@ -30,7 +31,7 @@ pub(super) struct Args {
     /// The file or folder to write [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// The format: json, cha, TextGrid, eaf, srt, vtt, ctm or stm [default: by extension, or json]
+    /// The format: json, cha, TextGrid, eaf, srt, vtt, ctm, stm or html [default: by extension, or json]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Output>,
     /// The kind of model [default: by language]

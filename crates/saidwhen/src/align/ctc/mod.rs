@@ -1,5 +1,6 @@
 //! The CTC engine: letter probabilities, computed once, serve to recognise and to time.
 
+mod network;
 mod spelling;
 mod timing;
 
@@ -12,6 +13,7 @@ use super::engine::{Answer, Model, Passage, Progress, Reach, Recognised, Recordi
 use super::script::Word;
 use super::{Error, language};
 use crate::sharpen::{Features, FirstPass};
+pub use network::{Frames, Network};
 pub use spelling::Vocabulary;
 
 const FRAME_MS: u64 = (Wav2Vec2::FRAME_SECONDS * 1000.0).round() as u64;
