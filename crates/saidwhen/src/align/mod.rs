@@ -29,11 +29,12 @@ mod pipeline;
 mod plan;
 mod script;
 mod verdict;
+pub(crate) mod whisper;
 
 use std::sync::OnceLock;
 
-use acoustic::Wav2Vec2;
 pub use acoustic::{Audio, Window};
+use acoustic::{Wav2Vec2, Whisper};
 use serde::Serialize;
 use transcript::Document;
 
@@ -158,6 +159,7 @@ impl Aligner {
         match (self.options.engine, uncovered) {
             (Some(Engine::Whisper), _) => Ok(Engine::Whisper),
             (_, None) => Ok(Engine::Ctc),
+            (None, Some(_)) if self.options.model.is_none() => Ok(Engine::Whisper),
             (_, Some(language)) => Err(Error::Language(language.to_owned())),
         }
     }
@@ -170,9 +172,8 @@ impl Aligner {
         // Loading uses the thread pool, which could deadlock inside `get_or_init`.
         let name = self.options.model.as_deref();
         let model: Box<dyn Model> = match engine {
-            Engine::Ctc | Engine::Whisper => {
-                Box::new(ctc::Ctc::load(name.unwrap_or(Wav2Vec2::DEFAULT))?)
-            }
+            Engine::Ctc => Box::new(ctc::Ctc::load(name.unwrap_or(Wav2Vec2::DEFAULT))?),
+            Engine::Whisper => Box::new(Whisper::load(name.unwrap_or(Whisper::DEFAULT))?),
         };
         Ok(&**slot.get_or_init(|| model))
     }

@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// The kind of model [default: by language]
     #[arg(long)]
     engine: Option<Engine>,
-    /// A Hugging Face name or a folder [default: facebook/wav2vec2-base-960h for ctc]
+    /// A Hugging Face name or a folder [default: facebook/wav2vec2-base-960h, or openai/whisper-small]
     #[arg(long, value_name = "NAME|DIR")]
     model: Option<String>,
     /// The language spoken, such as en or spa [default: the transcript's]
