@@ -247,8 +247,8 @@ fn backward(
         before[at] = (dot(ended[at], later[at]) + dot(starting[at], onward)) * scale;
     }
     if index > 0 {
-        for kind in 0..3 {
-            habits.pause.counts[kind] += pauses[kind] * scale;
+        for (count, weight) in habits.pause.counts.iter_mut().zip(pauses) {
+            *count += weight * scale;
         }
     }
     rescale(later);

@@ -96,9 +96,7 @@ impl<const N: usize> Kernel<N> {
     /// the later moment. Takes time linear in their widths, however far apart they lie.
     pub(super) fn carry(&self, from: &Curve, to: &mut Curve, backward: bool) {
         self.run(from, to, backward, |weight, carried| {
-            for term in 0..N {
-                *weight += carried[term];
-            }
+            *weight += carried.iter().sum::<f64>();
         });
     }
 
@@ -134,14 +132,14 @@ impl<const N: usize> Kernel<N> {
         let (mut carried, mut step) = ([0.0; N], 0);
         while step < lead + target.end - target.start {
             if step == length && lead > length {
-                for term in 0..N {
-                    carried[term] *= self.decays[term].powf((lead - length) as f64);
+                for (carried, decay) in carried.iter_mut().zip(self.decays) {
+                    *carried *= decay.powf((lead - length) as f64);
                 }
                 step = lead;
             }
             let weight = if step < length { from.weights[at(step, &source)] } else { TINY };
-            for term in 0..N {
-                carried[term] = carried[term] * self.decays[term] + weight * self.heights[term];
+            for (term, carried) in carried.iter_mut().enumerate() {
+                *carried = *carried * self.decays[term] + weight * self.heights[term];
             }
             if step >= lead {
                 visit(&mut to.weights[at(step - lead, &target)], carried);
