@@ -6,6 +6,9 @@
 """
 
 from ._arrays import forced_align
+from ._audio import Aligner, align
+from ._chat import Comparison, compare, retokenize, utr
+from ._distance import distance
 from ._measures import (
     AlignmentChunk,
     CharacterOutput,
@@ -25,16 +28,18 @@ from ._transcript import Transcript, Utterance, Word, parse, read
 from ._visualize import visualize_alignment
 
 __all__ = [
-    "AlignmentChunk",
+    "Aligner",
+"AlignmentChunk",
     "CharacterOutput",
-    "Evaluation",
+    "Comparison",
+"Evaluation",
     "Score",
     "Transcript",
     "Utterance",
     "Word",
     "WordOutput",
     "__version__",
-    "cer",
+    "align",  "cer", "compare", "distance",
     "forced_align",
     "mer",
     "normalize",
@@ -42,10 +47,10 @@ __all__ = [
     "process_characters",
     "process_words",
     "read",
-    "score",
+    "retokenize", "score",
     "score_systems",
     "set_threads",
-    "visualize_alignment",
+    "utr", "visualize_alignment",
     "wer",
     "wil",
     "wip",

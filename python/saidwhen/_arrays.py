@@ -30,6 +30,13 @@ def as_array(values: Any) -> NDArray[Any]:
     return np.asarray(values)
 
 
+def as_floats(array: NDArray[Any]) -> _native._Floats:
+    """An array laid out as the native module needs it."""
+    import numpy as np
+
+    return np.require(array, np.float32, ["C", "A"])
+
+
 def forced_align(
     log_probs: ArrayLike,
     targets: ArrayLike,
@@ -68,8 +75,7 @@ def forced_align(
         ids = rows[index, :tokens].astype(np.uint32)
         if (ids != rows[index, :tokens]).any():
             raise ValueError("targets must be whole numbers, and not negative")
-        emissions = np.require(batch[index, :frames], np.float32, ["C", "A"])
-        path = _native.forced_align(emissions, ids, blank)
+        path = _native.forced_align(as_floats(batch[index, :frames]), ids, blank)
         labels[index, :frames] = path
         found[index, :frames] = batch[index, np.arange(frames), path]
     if scores.ndim == 2:

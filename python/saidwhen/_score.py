@@ -6,6 +6,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from . import _native
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 Preset: TypeAlias = Literal["none", "basic", "english"]
 Side: TypeAlias = Path | Iterable[str]
+
+
+NOTEBOOK_TOKENS = 200_000
+"""The page of a larger corpus would swell the notebook by megabytes."""
 
 
 class Options(TypedDict, total=False):
@@ -54,6 +59,9 @@ class _Report(Tabular):
         return self._native.summary().rstrip()
 
     def _repr_html_(self) -> str:
+        scores = self._fields.get("systems", [self._fields])
+        if sum(score["ref_length"] for score in scores) > NOTEBOOK_TOKENS:
+            return f"<pre>{escape(repr(self))}</pre>"
         return frame(self._native.page())
 
 

@@ -56,6 +56,8 @@ class Transcript(Tabular):
 
     utterances: tuple[Utterance, ...]
     language: str | None = None
+    report: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """How it went, if `align`, `utr`, `compare` or `retokenize` made it."""
     _chat: str | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
@@ -119,13 +121,19 @@ def source(transcript: Transcript | Path) -> _native._Source:
     return json.dumps(transcript.to_dict(), default=float), "json", "the transcript"
 
 
-def from_parts(parts: _native._Parts) -> Transcript:
+def name_of(*given: object) -> str:
+    """The stem of the first that is a path, as the name of a recording."""
+    paths = (os.fspath(it) for it in given if isinstance(it, str | os.PathLike))
+    return os.path.splitext(os.path.basename(next(paths, "recording")))[0]
+
+
+def from_parts(parts: _native._Parts, report: str = "{}") -> Transcript:
     """A transcript as the native module gives it."""
     fields = json.loads(parts[0])
     utterances = (
         Utterance(**{**it, "words": tuple(Word(**word) for word in it["words"])})
         for it in fields["utterances"]
     )
-    transcript = Transcript(tuple(utterances), fields.get("language"))
+    transcript = Transcript(tuple(utterances), fields.get("language"), json.loads(report))
     object.__setattr__(transcript, "_chat", parts[1])
     return transcript

@@ -2,6 +2,9 @@
 //! `python/saidwhen` wraps it, and `python/saidwhen/_native.pyi` describes it.
 
 mod arrays;
+mod audio;
+mod chat;
+mod distance;
 mod errors;
 mod measures;
 mod score;
@@ -16,11 +19,11 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        arrays::forced_align,
+        arrays::forced_align, audio::Aligner, chat::{compare, retokenize, utr}, distance::distance,
         measures::{Aligned, align_texts, error_rate},
         score::{Evaluation, normalize, score},
         threads::set_threads,
-        transcripts::{read, render, write},
+        transcripts::{is_file_name, read, render, write},
     };
 
     #[pymodule_export]

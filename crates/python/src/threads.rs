@@ -1,6 +1,7 @@
 //! Running work without the interpreter's lock, where Ctrl-C can still be heard.
 
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,6 +9,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use saidwhen::align::Progress;
 
 use crate::errors::raised;
 
@@ -64,6 +66,16 @@ pub(crate) fn run<T: Send + 'static>(
             Err(lost) => return Err(raised(lost)),
         }
     }
+}
+
+/// [`run`], for work that reports its progress, and so can be told to stop once it is abandoned.
+pub(crate) fn run_stoppable<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce(Progress<'_>) -> T + Send + 'static,
+) -> PyResult<T> {
+    let waiting = Arc::new(());
+    let caller = Arc::downgrade(&waiting);
+    run(py, move || work(&|_| if caller.strong_count() > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }))
 }
 
 /// [`run`], unless the work `is_brief` and uses no pool: waking a thread would cost more than it.

@@ -42,8 +42,17 @@ fn format(name: &str) -> anyhow::Result<Format> {
     })
 }
 
+/// Whether `text` is one line that ends in a transcript's extension.
+#[pyfunction]
+pub(crate) fn is_file_name(text: &str) -> bool {
+    !text.contains('\n') && Format::from_path(Path::new(text)).is_some()
+}
+
 /// A transcript's JSON, and for CHAT its text, which holds more.
 pub(crate) type Parts = (String, Option<String>);
+
+/// A transcript that a pipeline made, and its report as JSON.
+pub(crate) type Reported = (Parts, String);
 
 pub(crate) fn parts(document: &Document) -> anyhow::Result<Parts> {
     let chat = document.chat().map(|_| document.source().to_owned());
@@ -65,7 +74,7 @@ pub(crate) fn render(
     threads::run(py, move || rendered(source, &to, &recording))?.map_err(raised)
 }
 
-fn rendered(source: Source, to: &str, recording: &str) -> anyhow::Result<String> {
+pub(crate) fn rendered(source: Source, to: &str, recording: &str) -> anyhow::Result<String> {
     let (document, format) = (source.open()?, format(to)?);
     Ok(match (document.format(), format) {
         (Format::Chat, Format::Chat) => document.source().to_owned(),

@@ -1,0 +1,134 @@
+"""What `saidwhen align` does."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
+
+from . import _native
+from ._arrays import as_array, as_floats
+from ._transcript import Path, Transcript, from_parts, name_of, source
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from typing_extensions import Unpack
+
+Audio: TypeAlias = "Path | ArrayLike"
+SAMPLE_RATE = 16_000
+
+
+class Options(TypedDict, total=False):
+    """The options of `saidwhen align`."""
+
+    engine: Literal["ctc", "whisper"] | None
+    model: Path | None
+    language: str | None
+    allow_mismatch: bool
+
+
+class Aligner:
+    """Aligns any number of recordings, from any number of threads, loading each model once."""
+
+    def __init__(
+        self,
+        *,
+        engine: Literal["ctc", "whisper"] | None = None,
+        model: Path | None = None,
+        language: str | None = None,
+        allow_mismatch: bool = False,
+    ) -> None:
+        name = None if model is None else os.fspath(model)
+        self._native = _native.Aligner(engine, name, language, allow_mismatch)
+
+    def load(self) -> None:
+        """Loads the model now, and not on first use."""
+        self._native.load()
+
+    def align(self, audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE) -> Transcript:
+        """Times each word of `transcript`: a `Transcript`, a file, or the words as a string.
+
+        `audio` is a file, or samples at `sample_rate`. The result's `report` says how it went.
+        """
+        given = sound(audio, sample_rate), _script(transcript)
+        return _timed(self._native.align(*given, name_of(audio)))
+
+    def align_emissions(
+        self,
+        log_probs: ArrayLike,
+        vocabulary: Sequence[str] | Mapping[str, int],
+        transcript: Transcript | Path,
+        *,
+        blank: int = 0,
+        audio: Audio | None = None,
+        sample_rate: int = SAMPLE_RATE,
+        input_layer: ArrayLike | None = None,
+    ) -> Transcript:
+        """`align`, on the (T, C) output of a CTC model of your own, at 20 ms a frame.
+
+        `vocabulary` names the classes; `|` or a space parts words. Boundaries are more exact with
+        the `audio`, and more again with `input_layer`, the (T, H) input of wav2vec2's transformer.
+        """
+        scores = _frames("log_probs", log_probs)
+        if isinstance(vocabulary, Mapping):
+            names = {index: token for token, index in vocabulary.items()}
+            vocabulary = [names.get(index, "") for index in range(max(names, default=-1) + 1)]
+        if len(vocabulary) != scores.shape[1] or not 0 <= blank < len(vocabulary):
+            raise ValueError(
+                f"log_probs has {scores.shape[1]} classes, the vocabulary has {len(vocabulary)}, "
+                f"and the blank is {blank}"
+            )
+        layer = None if input_layer is None else _frames("input_layer", input_layer)
+        if layer is not None and len(layer) != len(scores):
+            raise ValueError(f"log_probs has {len(scores)} frames, and input_layer {len(layer)}")
+        emissions = (scores, list(vocabulary), blank, layer)
+        given = None if audio is None else sound(audio, sample_rate), _script(transcript)
+        return _timed(self._native.align_emissions(emissions, *given, name_of(audio)))
+
+
+def align(audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE, **options: Unpack[Options]) -> Transcript:
+    """`Aligner(**options).align(audio, transcript)`. For many recordings, keep the `Aligner`."""
+    return Aligner(**options).align(audio, transcript, sample_rate=sample_rate)
+
+
+def sound(audio: Audio, sample_rate: int) -> _native._Sound:
+    """A path, or samples of any type with channels along either axis, as the native module takes it."""
+    if isinstance(audio, str | os.PathLike):
+        return audio
+    samples = as_array(audio)
+    if samples.ndim not in (1, 2) or samples.dtype.str[1:] not in ("f2", "f4", "f8", "i2", "i4"):
+        raise ValueError(
+            "audio must be a path, or float, int16 or int32 samples with one or two axes, "
+            f"not {samples.dtype} of shape {samples.shape}"
+        )
+    if samples.dtype.kind == "i":
+        samples = as_floats(samples) / 2 ** (8 * samples.itemsize - 1)
+    if samples.ndim == 2:
+        samples = samples.mean(axis=samples.shape.index(min(samples.shape)))
+    return as_floats(samples), sample_rate
+
+
+def _script(transcript: Transcript | Path) -> _native._Source:
+    """A string is the words themselves, unless it names a file or is shaped like a file's name."""
+    if isinstance(transcript, str) and not os.path.exists(transcript) and not _native.is_file_name(transcript):
+        return transcript, None, "the transcript"
+    return source(transcript)
+
+
+def _frames(name: str, values: ArrayLike) -> _native._Floats:
+    array = as_array(values)
+    if array.ndim == 3 and len(array) == 1:
+        array = array[0]
+    if array.ndim != 2:
+        raise ValueError(f"{name} must have one row for each frame, not the shape {array.shape}")
+    return as_floats(array)
+
+
+def _timed(reported: _native._Reported) -> Transcript:
+    timed = from_parts(*reported)
+    if timed.report["retimed"]:
+        warnings.warn("the transcript's times do not fit, and were replaced", stacklevel=3)
+    if seconds := sum(end - start for start, end in timed.report["untranscribed"]):
+        warnings.warn(f"the transcript leaves out {seconds:.0f} s of speech", stacklevel=3)
+    return timed
