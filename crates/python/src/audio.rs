@@ -31,7 +31,12 @@ impl Sound<'_> {
 
 /// A CTC model's output for a whole recording.
 #[derive(FromPyObject)]
-pub(crate) struct Emissions<'py>(PyReadonlyArray2<'py, f32>, Vec<String>, u32, Option<PyReadonlyArray2<'py, f32>>);
+pub(crate) struct Emissions<'py>(
+    PyReadonlyArray2<'py, f32>,
+    Vec<String>,
+    u32,
+    Option<PyReadonlyArray2<'py, f32>>,
+);
 
 #[pyclass(frozen, module = "saidwhen._native")]
 pub(crate) struct Aligner(Arc<library::Aligner>);
@@ -39,9 +44,19 @@ pub(crate) struct Aligner(Arc<library::Aligner>);
 #[pymethods]
 impl Aligner {
     #[new]
-    fn new(engine: Option<&str>, model: Option<String>, language: Option<String>, allow_mismatch: bool) -> PyResult<Self> {
+    fn new(
+        engine: Option<&str>,
+        model: Option<String>,
+        language: Option<String>,
+        allow_mismatch: bool,
+    ) -> PyResult<Self> {
         let engine = engine.map(|name| choice("engine", name)).transpose()?;
-        Ok(Self(Arc::new(library::Aligner::new(Options { engine, model, language, allow_mismatch }))))
+        Ok(Self(Arc::new(library::Aligner::new(Options {
+            engine,
+            model,
+            language,
+            allow_mismatch,
+        }))))
     }
 
     fn load(&self, py: Python<'_>) -> PyResult<()> {
@@ -50,7 +65,13 @@ impl Aligner {
     }
 
     /// `name` is the recording's, for CHAT's `@Media`.
-    fn align(&self, py: Python<'_>, audio: Sound<'_>, source: Source, name: String) -> PyResult<Reported> {
+    fn align(
+        &self,
+        py: Python<'_>,
+        audio: Sound<'_>,
+        source: Source,
+        name: String,
+    ) -> PyResult<Reported> {
         let (aligner, audio) = (Arc::clone(&self.0), audio.open(py)?);
         let done = threads::run_stoppable(py, move |progress| {
             let document = source.open()?;
@@ -80,7 +101,8 @@ impl Aligner {
         let done = threads::run_stoppable(py, move |progress| {
             let document = source.open()?;
             window.samples = audio.map(Audio::read_all).transpose()?.unwrap_or_default();
-            let alignment = aligner.align_emissions([Ok(window)], &vocabulary, &document, progress)?;
+            let alignment =
+                aligner.align_emissions([Ok(window)], &vocabulary, &document, progress)?;
             reported(&alignment, &document, &name)
         });
         done?.map_err(raised)

@@ -25,7 +25,9 @@ type Tuning = (Option<bool>, Option<f64>, Option<u64>, Option<f64>);
 fn strategy(name: &str, tuning: Tuning) -> anyhow::Result<Strategy> {
     let usual = TwoPass::default();
     let share = |given: Option<f64>, usual| {
-        Some(given.unwrap_or(usual)).filter(|it| (0.0..=1.0).contains(it)).context("density_threshold and fuzzy are from 0 to 1")
+        Some(given.unwrap_or(usual))
+            .filter(|it| (0.0..=1.0).contains(it))
+            .context("density_threshold and fuzzy are from 0 to 1")
     };
     Ok(match name {
         "two-pass" => Strategy::TwoPass(TwoPass {
@@ -42,12 +44,20 @@ fn strategy(name: &str, tuning: Tuning) -> anyhow::Result<Strategy> {
 }
 
 #[pyfunction]
-pub(crate) fn utr(py: Python<'_>, source: Source, recognised: Source, name: String, method: &str, tuning: Tuning) -> PyResult<Reported> {
+pub(crate) fn utr(
+    py: Python<'_>,
+    source: Source,
+    recognised: Source,
+    name: String,
+    method: &str,
+    tuning: Tuning,
+) -> PyResult<Reported> {
     let strategy = strategy(method, tuning).map_err(raised)?;
     let done = threads::run(py, move || {
         let (document, words) = (as_chat(source, &name)?, recognised.open()?);
         let names = [document.media().map_or(name.as_str(), |media| media.name), &name];
-        let tokens = saidwhen::utr::tokens(words.transcript(), names, Path::new("the recogniser's output"))?;
+        let tokens =
+            saidwhen::utr::tokens(words.transcript(), names, Path::new("the recogniser's output"))?;
         let timed = saidwhen::utr::time(&document, &tokens, &strategy, &name)?;
         reported(timed.chat, &timed.report)
     });
@@ -55,10 +65,17 @@ pub(crate) fn utr(py: Python<'_>, source: Source, recognised: Source, name: Stri
 }
 
 #[pyfunction]
-pub(crate) fn compare(py: Python<'_>, gold: Source, hypothesis: Source, name: String, exact: bool) -> PyResult<Reported> {
+pub(crate) fn compare(
+    py: Python<'_>,
+    gold: Source,
+    hypothesis: Source,
+    name: String,
+    exact: bool,
+) -> PyResult<Reported> {
     let done = threads::run(py, move || {
         let (gold, hypothesis) = (as_chat(gold, &name)?, as_chat(hypothesis, &name)?);
-        let (chat, metrics) = saidwhen::compare::annotate(&gold, &hypothesis, saidwhen::compare::Options { exact });
+        let (chat, metrics) =
+            saidwhen::compare::annotate(&gold, &hypothesis, saidwhen::compare::Options { exact });
         reported(chat, &metrics)
     });
     done?.map_err(raised)
@@ -72,7 +89,13 @@ pub(crate) enum Tokens {
 }
 
 #[pyfunction]
-pub(crate) fn retokenize(py: Python<'_>, source: Source, tokens: Tokens, name: String, analysis: bool) -> PyResult<Reported> {
+pub(crate) fn retokenize(
+    py: Python<'_>,
+    source: Source,
+    tokens: Tokens,
+    name: String,
+    analysis: bool,
+) -> PyResult<Reported> {
     use saidwhen::retokenize::{Options, Sentence, Token, retokenize, sentences};
     let done = threads::run(py, move || {
         let text;
@@ -83,10 +106,17 @@ pub(crate) fn retokenize(py: Python<'_>, source: Source, tokens: Tokens, name: S
             }
             Tokens::Lists(lists) => lists
                 .iter()
-                .map(|list| Sentence { tokens: list.iter().flat_map(|it| it.split_whitespace()).map(Token::plain).collect() })
+                .map(|list| Sentence {
+                    tokens: list
+                        .iter()
+                        .flat_map(|it| it.split_whitespace())
+                        .map(Token::plain)
+                        .collect(),
+                })
                 .collect(),
         };
-        let (chat, report) = retokenize(&as_chat(source, &name)?, &sentences, Options { analysis })?;
+        let (chat, report) =
+            retokenize(&as_chat(source, &name)?, &sentences, Options { analysis })?;
         reported(chat, &report)
     });
     done?.map_err(raised)

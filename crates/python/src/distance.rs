@@ -11,14 +11,26 @@ use crate::threads;
 const BRIEF_BYTES: usize = 1 << 11;
 
 #[pyfunction]
-pub(crate) fn distance(py: Python<'_>, source: String, target: String, sub_cost: f64, transpose: Option<&str>, by_words: bool) -> PyResult<f64> {
+pub(crate) fn distance(
+    py: Python<'_>,
+    source: String,
+    target: String,
+    sub_cost: f64,
+    transpose: Option<&str>,
+    by_words: bool,
+) -> PyResult<f64> {
     let transposition = match transpose {
         None => Transposition::None,
         Some("osa") => Transposition::Adjacent,
         Some("damerau") => Transposition::Damerau,
-        Some(other) => return Err(PyValueError::new_err(format!("transpose is {other:?}, not one of osa, damerau"))),
+        Some(other) => {
+            return Err(PyValueError::new_err(format!(
+                "transpose is {other:?}, not one of osa, damerau"
+            )));
+        }
     };
-    let options = Options { prices: Prices::Fixed(sub_cost), transposition, by_words, table: false };
+    let options =
+        Options { prices: Prices::Fixed(sub_cost), transposition, by_words, table: false };
     let is_brief = source.len() + target.len() < BRIEF_BYTES;
     let work = move || measure(&source, &target, &options).map(|found| found.distance);
     threads::run_unless_brief(py, is_brief, work)?.map_err(raised)

@@ -19,7 +19,10 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        arrays::forced_align, audio::Aligner, chat::{compare, retokenize, utr}, distance::distance,
+        arrays::forced_align,
+        audio::Aligner,
+        chat::{compare, retokenize, utr},
+        distance::distance,
         measures::{Aligned, align_texts, error_rate},
         score::{Evaluation, normalize, score},
         threads::set_threads,

@@ -75,7 +75,15 @@ pub(crate) fn run_stoppable<T: Send + 'static>(
 ) -> PyResult<T> {
     let waiting = Arc::new(());
     let caller = Arc::downgrade(&waiting);
-    run(py, move || work(&|_| if caller.strong_count() > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }))
+    run(py, move || {
+        work(&|_| {
+            if caller.strong_count() > 0 {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })
+    })
 }
 
 /// [`run`], unless the work `is_brief` and uses no pool: waking a thread would cost more than it.

@@ -19,7 +19,7 @@ impl Table {
         let width = |column: usize| lines().map(|row| printable(&row[column]).width()).max();
         // One long name should not push every figure off the screen.
         let widths: Vec<usize> =
-            (0..self.header.len()).map(|column| width(column).unwrap_or(0).min(60)).collect();
+            (0..self.header.len()).map(|column| width(column).unwrap_or(0).min(80)).collect();
         writeln!(out, "\n{}", self.title)?;
         for row in lines() {
             let mut line = String::new();

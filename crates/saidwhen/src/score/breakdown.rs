@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use wer::{Confusion, Confusions, Counts, Interner};
 
-use super::Item;
+use super::{Item, Pairing};
 
 /// One speaker of the reference, over all items.
 #[derive(Debug, Clone, Serialize)]
 pub struct Speaker {
-    /// Their name.
+    /// Their name. A label such as `SPEAKER_01` comes after its recording's id and a slash.
     pub speaker: String,
     /// What became of their tokens.
     #[serde(flatten)]
@@ -53,14 +53,29 @@ pub struct Assignment {
     pub counts: Counts,
 }
 
-pub(super) fn by_speaker(items: &[Item], vocabulary: &Interner) -> Vec<Speaker> {
-    let mut speakers = BTreeMap::<&str, Counts>::new();
-    for (speaker, counts) in items.iter().flat_map(Item::counts_by_turn) {
-        if let Some(speaker) = speaker {
-            *speakers.entry(vocabulary.resolve(speaker)).or_default() += counts;
+pub(super) fn by_speaker(items: &[Item], vocabulary: &Interner, pairing: Pairing) -> Vec<Speaker> {
+    let are_recordings = items.len() > 1 && matches!(pairing, Pairing::Files | Pairing::Recordings);
+    let mut speakers = BTreeMap::<(Option<&str>, &str), Counts>::new();
+    for item in items {
+        for (speaker, counts) in item.counts_by_turn() {
+            let Some(name) = speaker.map(|id| vocabulary.resolve(id)) else { continue };
+            let within = (are_recordings && is_local_label(name)).then_some(item.id.as_str());
+            *speakers.entry((within, name)).or_default() += counts;
         }
     }
-    speakers.into_iter().map(|(name, counts)| Speaker { speaker: name.into(), counts }).collect()
+    let named = |((within, name), counts): ((Option<&str>, &str), _)| Speaker {
+        speaker: within.map_or_else(|| name.to_owned(), |item| format!("{item}/{name}")),
+        counts,
+    };
+    speakers.into_iter().map(named).collect()
+}
+
+/// Whether a name is a label such as `0`, `B` or `SPEAKER_01`, which each recording hands out anew.
+fn is_local_label(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let rest =
+        name.trim_start_matches("speaker").trim_start_matches("spk").trim_start_matches([' ', '_']);
+    rest.len() == 1 || (rest.len() == 2 && rest.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 pub(super) fn commonest(confusions: Confusions, vocabulary: &Interner, limit: usize) -> Commonest {

@@ -1,21 +1,24 @@
-//! One side of a comparison, read from a file or a folder.
+//! One side of a comparison: a file, or the files of a folder.
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use transcript::{Document, Format};
 
 use super::{Error, alternations};
 use crate::files;
 
 pub(super) enum Input {
-    File(Named),
-    /// In order of name. A file that failed has no document.
-    Folder(Vec<(String, Option<Named>)>),
+    File(Box<Named>),
+    /// In order of stem.
+    Folder(Vec<Entry>),
 }
 
-/// A manifest may hold both a reference and a prediction, so each side has its own reader.
-pub(super) type Reader = fn(&Path) -> Result<Document, transcript::Error>;
+/// Which side a file is read for: a manifest may hold both.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Reference,
+    Hypothesis,
+}
 
 /// A document, and where it came from.
 pub(super) struct Named {
@@ -23,28 +26,59 @@ pub(super) struct Named {
     pub document: Document,
 }
 
+/// The files of a folder that have one stem. There is at least one.
+pub(super) struct Entry {
+    pub stem: String,
+    paths: Vec<PathBuf>,
+}
+
+impl Input {
+    /// Reads a file, or lists a folder.
+    pub fn open(path: &Path, role: Role) -> Result<Self, Error> {
+        if !path.is_dir() {
+            return Ok(Self::File(Box::new(Named::read(path, role)?)));
+        }
+        let entry = |(stem, mut paths): (String, Vec<PathBuf>)| {
+            let has_known = paths.iter().any(|path| Format::from_path(path).is_some());
+            paths.retain(|path| match has_known {
+                true => Format::from_path(path).is_some(),
+                false => {
+                    !is_media(path) && !has_extension(path, &["md", "html", "pdf", "png", "log"])
+                }
+            });
+            (!paths.is_empty()).then_some(Entry { stem, paths })
+        };
+        let entries: Vec<_> = files::by_stem(path)?.into_iter().filter_map(entry).collect();
+        if entries.is_empty() {
+            return Err(Error::EmptyFolder(path.to_owned()));
+        }
+        Ok(Self::Folder(entries))
+    }
+}
+
+impl Entry {
+    /// Whisper writes one transcript in five formats; any of them will do if they agree.
+    pub fn read(&self, role: Role) -> Result<Named, Error> {
+        let first = Named::read(&self.paths[0], role)?;
+        for other in &self.paths[1..] {
+            if Named::read(other, role)?.words() != first.words() {
+                return Err(Error::SameStem(first.path, other.clone()));
+            }
+        }
+        Ok(first)
+    }
+}
+
 impl Named {
-    fn read(path: &Path, reader: Reader) -> Result<Self, Error> {
-        let document = reader(path)?;
+    fn read(path: &Path, role: Role) -> Result<Self, Error> {
+        let document = match role {
+            Role::Reference => transcript::read_reference(path),
+            Role::Hypothesis => transcript::read(path),
+        }?;
         if matches!(document.format(), Format::Trn | Format::Stm) {
             alternations::check(document.source()).map_err(|fault| fault.in_file(path))?;
         }
         Ok(Self { path: path.to_owned(), document })
-    }
-
-    /// Whisper writes one transcript in five formats; any of them will do if they agree.
-    fn read_any(paths: &[PathBuf], reader: Reader) -> Result<Self, Error> {
-        let mut paths: Vec<&PathBuf> = paths.iter().collect();
-        if paths.iter().any(|path| Format::from_path(path).is_some()) {
-            paths.retain(|path| Format::from_path(path).is_some());
-        }
-        let first = Self::read(paths[0], reader)?;
-        for other in &paths[1..] {
-            if Self::read(other, reader)?.words() != first.words() {
-                return Err(Error::SameStem(first.path, other.to_path_buf()));
-            }
-        }
-        Ok(first)
     }
 
     fn words(&self) -> Vec<String> {
@@ -57,31 +91,10 @@ impl Named {
 pub(super) fn is_media(path: &Path) -> bool {
     const MEDIA: [&str; 12] =
         ["wav", "flac", "mp3", "ogg", "opus", "m4a", "aac", "sph", "mp4", "mov", "mkv", "webm"];
-    path.extension()
-        .is_some_and(|found| MEDIA.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    has_extension(path, &MEDIA)
 }
 
-impl Input {
-    /// Reads `path`. The files of a folder that cannot be read join `failures`.
-    pub fn read(path: &Path, reader: Reader, failures: &mut Vec<Error>) -> Result<Self, Error> {
-        if !path.is_dir() {
-            return Named::read(path, reader).map(Self::File);
-        }
-        let mut stems: Vec<_> = files::by_stem(path)?.into_iter().collect();
-        stems.retain_mut(|(_, paths)| {
-            paths.retain(|path| !is_media(path));
-            !paths.is_empty()
-        });
-        if stems.is_empty() {
-            return Err(Error::EmptyFolder(path.to_owned()));
-        }
-        let read: Vec<_> = stems
-            .into_par_iter()
-            .map(|(stem, paths)| (stem, Named::read_any(&paths, reader)))
-            .collect();
-        let kept = |(stem, named): (_, Result<_, _>)| {
-            (stem, named.map_err(|failure| failures.push(failure)).ok())
-        };
-        Ok(Self::Folder(read.into_iter().map(kept).collect()))
-    }
+fn has_extension(path: &Path, among: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|found| among.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

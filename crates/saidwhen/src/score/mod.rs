@@ -11,6 +11,7 @@
 
 mod alternations;
 mod breakdown;
+mod folders;
 mod input;
 mod item;
 pub mod jiwer;
@@ -23,19 +24,20 @@ mod tokens;
 
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use wer::Interner;
 pub use wer::{Alignment, Confusion, Counts, Difference, Interval, Op, Resampling};
 
 pub use self::breakdown::{Assignment, Commonest, CpWer, Speaker};
-use self::input::Input;
+use self::folders::{score_folder_and_file, score_folders};
+use self::input::{Input, Role};
 pub use self::item::{Item, TurnStart};
 pub use self::options::{Costs, Options, Pair, Unit};
-use self::pairing::Paired;
 pub use self::pairing::Pairing;
 use self::passage::Passage;
 pub use self::problems::{Error, Warning};
+use self::tokens::{Scored, score_pairs};
 
 /// One hypothesis, scored.
 #[derive(Debug, Serialize)]
@@ -129,14 +131,44 @@ pub fn score_files(
     options: &Options,
 ) -> Result<Evaluation, Error> {
     let (mut systems, mut failures) = (Vec::new(), Vec::new());
-    let truth = Input::read(reference, |path| transcript::read_reference(path), &mut failures)?;
+    let mut told = HashSet::default();
+    let truth = Input::open(reference, Role::Reference)?;
     for path in hypotheses.iter().map(AsRef::as_ref) {
-        let hypothesis = Input::read(path, |path| transcript::read(path), &mut failures)?;
-        let mut paired = pairing::pair(&truth, &hypothesis, options)?;
-        failures.append(&mut paired.failures);
-        systems.push(Score::new(path.display().to_string(), paired, options, hypotheses.len()));
+        let (pairing, mut scored) =
+            score_inputs(&truth, &Input::open(path, Role::Hypothesis)?, options)?;
+        // A bad reference fails once for each hypothesis.
+        failures.extend(scored.notes.failures.drain(..).filter(|it| told.insert(it.to_string())));
+        systems.push(Score::new(
+            path.display().to_string(),
+            pairing,
+            scored,
+            options,
+            hypotheses.len(),
+        ));
     }
     Ok(Evaluation::new(reference.display().to_string(), systems, failures, options))
+}
+
+fn score_inputs(
+    reference: &Input,
+    hypothesis: &Input,
+    options: &Options,
+) -> Result<(Pairing, Scored), Error> {
+    Ok(match (reference, hypothesis) {
+        (Input::File(one), Input::File(other)) => {
+            let paired = pairing::pair_files(one, other, options.pair, options)?;
+            (paired.how, score_pairs(paired, options))
+        }
+        (Input::Folder(one), Input::Folder(other)) => {
+            (Pairing::Files, score_folders(one, other, options)?)
+        }
+        (Input::Folder(folder), Input::File(file)) => {
+            (Pairing::Ids, score_folder_and_file(folder, Role::Reference, file, options)?)
+        }
+        (Input::File(file), Input::Folder(folder)) => {
+            (Pairing::Ids, score_folder_and_file(folder, Role::Hypothesis, file, options)?)
+        }
+    })
 }
 
 /// Scores lists of texts, each in the order of `references`.
@@ -152,7 +184,13 @@ pub fn score_texts<'a, T: AsRef<str>>(
             return Err(Error::ListLengths(references.len(), hypotheses.len()));
         }
         let paired = pairing::numbered(passages(references), passages(hypotheses));
-        scores.push(Score::new(format!("hypothesis {number}"), paired, options, systems.len()));
+        scores.push(Score::new(
+            format!("hypothesis {number}"),
+            paired.how,
+            score_pairs(paired, options),
+            options,
+            systems.len(),
+        ));
     }
     Ok(Evaluation::new("the reference".to_owned(), scores, Vec::new(), options))
 }
@@ -190,10 +228,15 @@ impl Evaluation {
 }
 
 impl Score {
-    fn new(hypothesis: String, paired: Paired<'_>, options: &Options, systems: usize) -> Self {
+    fn new(
+        hypothesis: String,
+        pairing: Pairing,
+        scored: Scored,
+        options: &Options,
+        systems: usize,
+    ) -> Self {
         let wants_interval = options.interval || systems > 1;
-        let tokens::Scored { items, confusions, vocabulary } =
-            tokens::score_pairs(paired.pairs, options);
+        let Scored { items, confusions, vocabulary, notes } = scored;
         let each = || items.iter().map(|item| item.counts);
         let counts: Counts = each().sum();
         let sentence_errors = each().filter(|counts| counts.errors() > 0).count();
@@ -207,18 +250,18 @@ impl Score {
             sentence_errors,
             ser: wer::error_rate(sentence_errors, items.len()),
             interval: wants_interval.then(|| options.resampling.interval(each())).flatten(),
-            pairing: paired.how,
+            pairing,
             unit: options.unit,
             costs: options.costs,
             normalize: options.normalize.name(),
             substitution_rules: options.substitutions.len(),
             ignored: options.ignore.clone(),
-            missing: paired.missing,
-            unscored: paired.unscored,
+            missing: notes.missing,
+            unscored: notes.unscored,
             cpwer: options.cpwer.then(|| breakdown::cpwer(&items, &vocabulary)),
-            speakers: breakdown::by_speaker(&items, &vocabulary),
+            speakers: breakdown::by_speaker(&items, &vocabulary, pairing),
             confusions: breakdown::commonest(confusions, &vocabulary, options.confusions),
-            warnings: paired.warnings,
+            warnings: notes.warnings,
             items,
             vocabulary,
         };

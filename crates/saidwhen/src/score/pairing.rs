@@ -6,9 +6,10 @@ use std::mem::take;
 use serde::Serialize;
 use transcript::{Document, Format};
 
-use super::input::{Input, Named};
+use super::input::Named;
 use super::keys::{Keyed, match_keys};
 use super::passage::{Passage, Recording, recordings};
+use super::problems::Notes;
 use super::{Error, Options, Pair, Warning};
 
 /// How the two sides were paired.
@@ -38,61 +39,10 @@ pub(super) struct TextPair<'a> {
 pub(super) struct Paired<'a> {
     pub how: Pairing,
     pub pairs: Vec<TextPair<'a>>,
-    /// Ids that only the reference has. They are among the pairs, with an empty hypothesis.
-    pub missing: Vec<String>,
-    /// Ids that only the hypothesis has.
-    pub unscored: Vec<String>,
-    pub warnings: Vec<Warning>,
-    pub failures: Vec<Error>,
+    pub notes: Notes,
 }
 
-pub(super) fn pair<'a>(
-    reference: &'a Input,
-    hypothesis: &'a Input,
-    options: &Options,
-) -> Result<Paired<'a>, Error> {
-    let keyed = |input: &'a Input| match input {
-        Input::File(file) => require_keys(file),
-        Input::Folder(files) => {
-            let read =
-                files.iter().filter_map(|(stem, file)| Some((stem.as_str(), file.as_ref()?)));
-            Ok(read.map(|(stem, file)| (stem, Passage::whole(&file.document))).collect())
-        }
-    };
-    match (reference, hypothesis) {
-        (Input::File(one), Input::File(other)) => pair_files(one, other, options.pair, options),
-        (Input::Folder(one), Input::Folder(other)) => pair_folders(one, other, options),
-        _ => by_keys(keyed(reference)?, keyed(hypothesis)?),
-    }
-}
-
-fn pair_folders<'a>(
-    reference: &'a [(String, Option<Named>)],
-    hypothesis: &'a [(String, Option<Named>)],
-    options: &Options,
-) -> Result<Paired<'a>, Error> {
-    let stems = |files: &'a [(String, _)]| files.iter().map(|it| it.0.as_str()).collect::<Vec<_>>();
-    let partners = match_some(&stems(reference), &stems(hypothesis))?;
-    let unscored = unmatched(&stems(hypothesis), &partners);
-    let mut all = Paired { how: Pairing::Files, unscored, ..Paired::default() };
-    for ((stem, one), partner) in reference.iter().zip(partners) {
-        let Some(one) = one else { continue };
-        let Some(partner) = partner else {
-            all.push(stem.into(), Passage::whole(&one.document), None);
-            continue;
-        };
-        let Some(other) = &hypothesis[partner].1 else { continue };
-        let is_plain = [one, other].iter().any(|file| file.document.format() == Format::Text);
-        let how = options.pair.or(is_plain.then_some(Pair::Whole));
-        match pair_files(one, other, how, options) {
-            Ok(file) => all.absorb(stem, file),
-            Err(failure) => all.failures.push(failure),
-        }
-    }
-    Ok(all)
-}
-
-fn pair_files<'a>(
+pub(super) fn pair_files<'a>(
     reference: &'a Named,
     hypothesis: &'a Named,
     how: Option<Pair>,
@@ -141,7 +91,7 @@ fn pair_files<'a>(
     let unused = both.into_iter().zip(has_many_keys).find(|&(file, many)| many && is_plain(file));
     if let Some((file, _)) = unused {
         let why = doubt.unwrap_or_else(|| "the other file does not share them".to_owned());
-        paired.warnings.push(Warning::IdsScoredAsWords { path: file.path.clone(), why });
+        paired.notes.warnings.push(Warning::IdsScoredAsWords { path: file.path.clone(), why });
     }
     Ok(paired)
 }
@@ -159,7 +109,7 @@ fn is_running_speech(document: &Document) -> bool {
     }
 }
 
-fn require_keys(file: &Named) -> Result<Keyed<'_>, Error> {
+pub(super) fn require_keys(file: &Named) -> Result<Keyed<'_>, Error> {
     let keyed = Keyed::of(file).ok_or_else(|| Error::NoIds(file.path.clone()))?;
     keyed.require_unique(file)?;
     Ok(keyed)
@@ -206,10 +156,14 @@ pub(super) fn numbered<'a>(
     Paired { how: Pairing::Lines, pairs: pairs.collect(), ..Paired::default() }
 }
 
-fn by_keys<'a>(reference: Keyed<'a>, mut hypothesis: Keyed<'a>) -> Result<Paired<'a>, Error> {
+pub(super) fn by_keys<'a>(
+    reference: Keyed<'a>,
+    mut hypothesis: Keyed<'a>,
+) -> Result<Paired<'a>, Error> {
     let partners = match_some(&reference.keys, &hypothesis.keys)?;
     let unscored = unmatched(&hypothesis.keys, &partners);
-    let mut paired = Paired { how: Pairing::Ids, unscored, ..Paired::default() };
+    let notes = Notes { unscored, ..Notes::default() };
+    let mut paired = Paired { how: Pairing::Ids, pairs: Vec::new(), notes };
     paired.pairs.reserve_exact(partners.len());
     for ((id, passage), partner) in reference.keys.into_iter().zip(reference.passages).zip(partners)
     {
@@ -219,7 +173,10 @@ fn by_keys<'a>(reference: Keyed<'a>, mut hypothesis: Keyed<'a>) -> Result<Paired
 }
 
 /// Two sides with no key in common are the wrong files, not a recogniser that got all wrong.
-fn match_some(reference: &[&str], hypothesis: &[&str]) -> Result<Vec<Option<usize>>, Error> {
+pub(super) fn match_some(
+    reference: &[&str],
+    hypothesis: &[&str],
+) -> Result<Vec<Option<usize>>, Error> {
     let partners = match_keys(reference, hypothesis);
     match (reference, hypothesis) {
         ([one, ..], [other, ..]) if partners.iter().all(Option::is_none) => {
@@ -257,12 +214,15 @@ fn by_recordings<'a>(reference: &'a Named, hypothesis: &'a Named, by_channel: bo
     let labels: Vec<String> = sides[1].iter().map(label).collect();
     let names = unmatched(&labels, &partners);
     if !names.is_empty() {
-        paired.failures.push(Error::UnknownRecordings { path: hypothesis.path.clone(), names });
+        paired
+            .notes
+            .failures
+            .push(Error::UnknownRecordings { path: hypothesis.path.clone(), names });
     }
     paired
 }
 
-fn unmatched(keys: &[impl AsRef<str>], partners: &[Option<usize>]) -> Vec<String> {
+pub(super) fn unmatched(keys: &[impl AsRef<str>], partners: &[Option<usize>]) -> Vec<String> {
     let mut is_spare = vec![true; keys.len()];
     partners.iter().flatten().for_each(|&index| is_spare[index] = false);
     let spare = keys.iter().zip(is_spare).filter(|&(_, is_spare)| is_spare);
@@ -270,24 +230,15 @@ fn unmatched(keys: &[impl AsRef<str>], partners: &[Option<usize>]) -> Vec<String
 }
 
 impl<'a> Paired<'a> {
-    fn push(&mut self, id: Cow<'a, str>, reference: Passage<'a>, hypothesis: Option<Passage<'a>>) {
+    pub fn push(
+        &mut self,
+        id: Cow<'a, str>,
+        reference: Passage<'a>,
+        hypothesis: Option<Passage<'a>>,
+    ) {
         if hypothesis.is_none() {
-            self.missing.push(id.to_string());
+            self.notes.missing.push(id.to_string());
         }
         self.pairs.push(TextPair { id, reference, hypothesis: hypothesis.unwrap_or_default() });
-    }
-
-    /// Takes in the pairs of one file of a folder.
-    fn absorb(&mut self, stem: &'a str, file: Self) {
-        let is_one_item = file.pairs.len() == 1;
-        let within = |id: &str| format!("{stem}/{id}");
-        self.pairs.extend(file.pairs.into_iter().map(|pair| TextPair {
-            id: if is_one_item { stem.into() } else { within(&pair.id).into() },
-            ..pair
-        }));
-        self.missing.extend(file.missing.iter().map(|id| within(id)));
-        self.unscored.extend(file.unscored.iter().map(|id| within(id)));
-        self.warnings.extend(file.warnings);
-        self.failures.extend(file.failures);
     }
 }

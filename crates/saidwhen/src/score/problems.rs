@@ -111,6 +111,26 @@ impl Display for Warning {
     }
 }
 
+/// What pairing has to tell.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// Ids that only the reference has. They are scored against an empty hypothesis.
+    pub missing: Vec<String>,
+    /// Ids that only the hypothesis has.
+    pub unscored: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub failures: Vec<Error>,
+}
+
+impl Notes {
+    pub fn append(&mut self, other: Self) {
+        self.missing.extend(other.missing);
+        self.unscored.extend(other.unscored);
+        self.warnings.extend(other.warnings);
+        self.failures.extend(other.failures);
+    }
+}
+
 /// The first few of many names.
 struct Few<'a>(&'a [String]);
 

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use wer::{Alignment, Confusions, Counts, Interner};
 
 use super::item::{Item, TurnStart};
-use super::pairing::TextPair;
+use super::pairing::{Paired, TextPair};
 use super::passage::Passage;
+use super::problems::Notes;
 use super::{Options, Unit, alternations};
 
 /// Scored items, and the vocabulary that their token ids and speakers belong to.
@@ -15,18 +16,31 @@ pub(super) struct Scored {
     pub items: Vec<Item>,
     pub confusions: Confusions,
     pub vocabulary: Interner,
+    pub notes: Notes,
 }
 
-pub(super) fn score_pairs(pairs: Vec<TextPair<'_>>, options: &Options) -> Scored {
+pub(super) fn score_pairs(paired: Paired<'_>, options: &Options) -> Scored {
+    let bytes = paired.pairs.iter().map(|pair| pair.reference.bytes()).sum();
+    let scored = score_each(paired.pairs, Some(bytes), options, |scorer, pair| scorer.score(pair));
+    Scored { notes: paired.notes, ..scored }
+}
+
+/// Shares `jobs` among the threads, and gathers in order what `work` scores. `bytes` is the
+/// length of the reference, if that is known.
+pub(super) fn score_each<T: Send>(
+    jobs: Vec<T>,
+    bytes: Option<usize>,
+    options: &Options,
+    work: impl Fn(&mut Scorer<'_>, T) + Sync + Send,
+) -> Scored {
     // Each batch has a vocabulary of its own, so that no thread waits for another.
     let batches = match rayon::current_num_threads() {
         1 => 1,
         threads => threads * 4,
     };
-    let batch_size = pairs.len().div_ceil(batches).max(1);
+    let batch_size = jobs.len().div_ceil(batches).max(1);
     // Growing a table costs a page fault every few words, which shows on a run of milliseconds.
-    let bytes: usize = pairs.iter().map(|pair| pair.reference.bytes()).sum();
-    let likely_words = (10 * (bytes / batches).isqrt()).min(bytes / 8);
+    let likely_words = (bytes.unwrap_or(usize::MAX) / batches / 8).min(8000);
     let normalizer = options.normalizer();
     let start = || Scorer {
         normalizer: &normalizer,
@@ -39,11 +53,11 @@ pub(super) fn score_pairs(pairs: Vec<TextPair<'_>>, options: &Options) -> Scored
         tokens: Vec::new(),
         ascii: [None; 128],
     };
-    let folded = pairs.into_par_iter().fold_chunks(
+    let folded = jobs.into_par_iter().fold_chunks(
         batch_size,
         || Box::new(start()),
-        |mut scorer, pair| {
-            scorer.score(pair);
+        |mut scorer, job| {
+            work(&mut scorer, job);
             scorer
         },
     );
@@ -57,12 +71,13 @@ impl Scored {
         let ids: Vec<u32> = words.map(|word| self.vocabulary.intern(word)).collect();
         other.items.par_iter_mut().for_each(|item| item.renumber(&ids));
         self.items.append(&mut other.items);
+        self.notes.append(other.notes);
         self.confusions.merge(&other.confusions, |id| ids[id as usize]);
         self
     }
 }
 
-struct Scorer<'a> {
+pub(super) struct Scorer<'a> {
     normalizer: &'a Normalizer,
     options: &'a Options,
     scored: Scored,
@@ -73,7 +88,11 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    fn score(&mut self, mut pair: TextPair<'_>) {
+    pub fn notes(&mut self) -> &mut Notes {
+        &mut self.scored.notes
+    }
+
+    pub fn score(&mut self, mut pair: TextPair<'_>) {
         alternations::choose(&mut pair.hypothesis, &pair.reference, self.normalizer);
         alternations::choose(&mut pair.reference, &pair.hypothesis, self.normalizer);
         let mut turns = Vec::new();

@@ -229,6 +229,18 @@ mod pairing {
     }
 
     #[test]
+    fn a_folders_stems_are_a_files_ids() {
+        let folder = Folder::with(&[
+            ("dir/a.txt", "red kite"),
+            ("dir/b.lab", "blue"),
+            ("dir/README.md", "notes"),
+            ("all.ctm", CTM),
+        ]);
+        assert_eq!(counts(&folder.run(["wer", "dir", "all.ctm", "--json"]).json()), [3, 0, 0, 1]);
+        assert_eq!(counts(&folder.run(["wer", "all.ctm", "dir", "--json"]).json()), [3, 0, 1, 0]);
+    }
+
+    #[test]
     fn folders_pair_by_stem_and_a_bad_file_stops_nothing() {
         let folder = Folder::with(&[
             ("ref/a.txt", "u1 red\nkite"),
@@ -265,6 +277,15 @@ mod reports {
         let found = run_as("stm txt", reference, "a b oh c d", "--json").json();
         assert_eq!(counts(&found["speakers"][0]), [2, 0, 1, 1]);
         assert_eq!(counts(&found["speakers"][1]), [2, 0, 0, 0]);
+    }
+
+    #[test]
+    fn a_diarisers_labels_are_not_one_person_across_recordings() {
+        let text = "m 1 SPEAKER_00 0 1 a\nm 1 ann 1 2 b\nn 1 SPEAKER_00 0 1 c\nn 1 ann 1 2 d\n";
+        let found = run_as("stm stm", text, text, "--json").json();
+        let names: Vec<_> =
+            found["speakers"].as_array().unwrap().iter().map(|it| &it["speaker"]).collect();
+        assert_eq!(names, ["ann", "m/SPEAKER_00", "n/SPEAKER_00"]);
     }
 
     #[test]

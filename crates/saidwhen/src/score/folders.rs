@@ -1,0 +1,91 @@
+//! Folders. Two are scored a pair of files at a time, so that memory does not grow with their text.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+use transcript::Format;
+
+use super::input::{Entry, Named, Role};
+use super::keys::Keyed;
+use super::pairing::{Paired, by_keys, match_some, pair_files, require_keys, unmatched};
+use super::passage::Passage;
+use super::tokens::{Scored, Scorer, score_each, score_pairs};
+use super::{Error, Options, Pair};
+
+pub(super) fn score_folders(
+    reference: &[Entry],
+    hypothesis: &[Entry],
+    options: &Options,
+) -> Result<Scored, Error> {
+    let stems =
+        [reference, hypothesis].map(|side| side.iter().map(|it| &*it.stem).collect::<Vec<_>>());
+    let partners = match_some(&stems[0], &stems[1])?;
+    let answers = partners.iter().map(|partner| partner.map(|index| &hypothesis[index]));
+    let jobs = reference.iter().zip(answers).collect();
+    let mut scored = score_each(jobs, None, options, |scorer, (reference, hypothesis)| {
+        if let Err(failure) = score_file(scorer, reference, hypothesis, options) {
+            scorer.notes().failures.push(failure);
+        }
+    });
+    scored.notes.unscored.extend(unmatched(&stems[1], &partners));
+    Ok(scored)
+}
+
+fn score_file(
+    scorer: &mut Scorer<'_>,
+    reference: &Entry,
+    hypothesis: Option<&Entry>,
+    options: &Options,
+) -> Result<(), Error> {
+    let stem = reference.stem.as_str();
+    let one = reference.read(Role::Reference)?;
+    let other = hypothesis.map(|entry| entry.read(Role::Hypothesis)).transpose()?;
+    let mut paired = Paired::default();
+    if let Some(other) = &other {
+        let is_plain = [&one, other].iter().any(|file| file.document.format() == Format::Text);
+        paired =
+            pair_files(&one, other, options.pair.or(is_plain.then_some(Pair::Whole)), options)?;
+    } else {
+        paired.push(stem.into(), Passage::whole(&one.document), None);
+    }
+    let is_one_item = paired.pairs.len() == 1 && paired.notes.unscored.is_empty();
+    let qualified = |id: &str| if is_one_item { stem.to_owned() } else { format!("{stem}/{id}") };
+    for id in paired.notes.missing.iter_mut().chain(&mut paired.notes.unscored) {
+        *id = qualified(id);
+    }
+    scorer.notes().append(paired.notes);
+    for mut pair in paired.pairs {
+        pair.id = qualified(&pair.id).into();
+        scorer.score(pair);
+    }
+    Ok(())
+}
+
+/// A folder against a file: its stems are the file's ids. `role` is the folder's.
+pub(super) fn score_folder_and_file(
+    folder: &[Entry],
+    role: Role,
+    file: &Named,
+    options: &Options,
+) -> Result<Scored, Error> {
+    let (mut read, mut failed, mut failures) = (Vec::new(), HashSet::new(), Vec::new());
+    for (stem, result) in folder.par_iter().map(|it| (&*it.stem, it.read(role))).collect::<Vec<_>>()
+    {
+        match result {
+            Ok(named) => read.push((stem, named)),
+            Err(failure) => {
+                failed.insert(stem);
+                failures.push(failure);
+            }
+        }
+    }
+    let stems = read.iter().map(|(stem, named)| (*stem, Passage::whole(&named.document))).collect();
+    let Keyed { keys, passages } = require_keys(file)?;
+    let ids = keys.into_iter().zip(passages).filter(|(id, _)| !failed.contains(id)).collect();
+    let mut paired = match role {
+        Role::Reference => by_keys(stems, ids),
+        Role::Hypothesis => by_keys(ids, stems),
+    }?;
+    paired.notes.failures = failures;
+    Ok(score_pairs(paired, options))
+}
