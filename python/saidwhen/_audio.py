@@ -46,7 +46,9 @@ class Aligner:
         """Loads the model now, and not on first use."""
         self._native.load()
 
-    def align(self, audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE) -> Transcript:
+    def align(
+        self, audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE
+    ) -> Transcript:
         """Times each word of `transcript`: a `Transcript`, a file, or the words as a string.
 
         `audio` is a file, or samples at `sample_rate`. The result's `report` says how it went.
@@ -87,13 +89,19 @@ class Aligner:
         return _timed(self._native.align_emissions(emissions, *given, name_of(audio)))
 
 
-def align(audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE, **options: Unpack[Options]) -> Transcript:
+def align(
+    audio: Audio,
+    transcript: Transcript | Path,
+    *,
+    sample_rate: int = SAMPLE_RATE,
+    **options: Unpack[Options],
+) -> Transcript:
     """`Aligner(**options).align(audio, transcript)`. For many recordings, keep the `Aligner`."""
     return Aligner(**options).align(audio, transcript, sample_rate=sample_rate)
 
 
 def sound(audio: Audio, sample_rate: int) -> _native._Sound:
-    """A path, or samples of any type with channels along either axis, as the native module takes it."""
+    """A path, or samples with channels along either axis, as the native module takes it."""
     if isinstance(audio, str | os.PathLike):
         return audio
     samples = as_array(audio)
@@ -111,7 +119,11 @@ def sound(audio: Audio, sample_rate: int) -> _native._Sound:
 
 def _script(transcript: Transcript | Path) -> _native._Source:
     """A string is the words themselves, unless it names a file or is shaped like a file's name."""
-    if isinstance(transcript, str) and not os.path.exists(transcript) and not _native.is_file_name(transcript):
+    if (
+        isinstance(transcript, str)
+        and not os.path.exists(transcript)
+        and not _native.is_file_name(transcript)
+    ):
         return transcript, None, "the transcript"
     return source(transcript)
 
@@ -127,8 +139,6 @@ def _frames(name: str, values: ArrayLike) -> _native._Floats:
 
 def _timed(reported: _native._Reported) -> Transcript:
     timed = from_parts(*reported)
-    if timed.report["retimed"]:
-        warnings.warn("the transcript's times do not fit, and were replaced", stacklevel=3)
-    if seconds := sum(end - start for start, end in timed.report["untranscribed"]):
-        warnings.warn(f"the transcript leaves out {seconds:.0f} s of speech", stacklevel=3)
+    for message in timed.report["warnings"]:
+        warnings.warn(message, stacklevel=3)
     return timed

@@ -53,7 +53,9 @@ class Comparison(Tabular):
         return f"<p>WER {self.wer:.2%} of {self.ref_length} words</p>{super()._repr_html_()}"
 
 
-def compare(gold: Transcript | Path, hypothesis: Transcript | Path, *, exact: bool = False) -> Comparison:
+def compare(
+    gold: Transcript | Path, hypothesis: Transcript | Path, *, exact: bool = False
+) -> Comparison:
     """Marks where `hypothesis` differs from `gold`. `exact` folds case and nothing else."""
     marked = from_parts(*_native.compare(source(gold), source(hypothesis), name_of(gold), exact))
     figures = ("wer", "ref_length", "hits", "substitutions", "deletions", "insertions")
@@ -71,8 +73,14 @@ def retokenize(
     `tokens` is a file of token lines or CoNLL-U, or else each utterance's tokens. `analysis`
     writes CoNLL-U's `%mor` and `%gra` for every utterance, not only in place of stale ones.
     """
-    given = tokens if isinstance(tokens, str | os.PathLike) else [[it] if isinstance(it, str) else list(it) for it in tokens]
-    result = from_parts(*_native.retokenize(source(transcript), given, name_of(transcript), analysis))
+    given = (
+        tokens
+        if isinstance(tokens, str | os.PathLike)
+        else [[it] if isinstance(it, str) else list(it) for it in tokens]
+    )
+    result = from_parts(
+        *_native.retokenize(source(transcript), given, name_of(transcript), analysis)
+    )
     for remark in result.report["diagnostics"]:
         warnings.warn(f"line {remark['line']}: {remark['message']}", stacklevel=2)
     return result

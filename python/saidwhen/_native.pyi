@@ -13,19 +13,25 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Sound: TypeAlias = _Path | tuple[_Floats, int]
 
 __all__ = [
-    "Aligned", "Aligner",
+    "Aligned",
+    "Aligner",
     "Evaluation",
     "VERSION",
     "align_texts",
-    "compare", "distance", "error_rate",
+    "compare",
+    "distance",
+    "error_rate",
     "forced_align",
-    "is_file_name", "normalize",
+    "is_file_name",
+    "normalize",
     "read",
     "render",
-    "retokenize", "run",
+    "retokenize",
+    "run",
     "score",
     "set_threads",
-    "utr", "write",
+    "utr",
+    "write",
 ]
 
 VERSION: str
@@ -65,13 +71,32 @@ def write(source: _Source, path: _Path, to: str | None) -> None: ...
 def forced_align(
     log_probs: NDArray[np.float32], targets: NDArray[np.uint32], blank: int
 ) -> NDArray[np.uint32]: ...
-def distance(source: str, target: str, sub_cost: float, transpose: str | None, by_words: bool) -> float: ...
-def utr(source: _Source, recognised: _Source, name: str, method: str, tuning: tuple[bool | None, float | None, int | None, float | None]) -> _Reported: ...
+def distance(
+    source: str, target: str, sub_cost: float, transpose: str | None, by_words: bool
+) -> float: ...
+def utr(
+    source: _Source,
+    recognised: _Source,
+    name: str,
+    method: str,
+    tuning: tuple[bool | None, float | None, int | None, float | None],
+) -> _Reported: ...
 def compare(gold: _Source, hypothesis: _Source, name: str, exact: bool) -> _Reported: ...
-def retokenize(source: _Source, tokens: _Path | list[list[str]], name: str, analysis: bool) -> _Reported: ...
+def retokenize(
+    source: _Source, tokens: _Path | list[list[str]], name: str, analysis: bool
+) -> _Reported: ...
+
 @final
 class Aligner:
-    def __new__(cls, engine: str | None, model: str | None, language: str | None, allow_mismatch: bool) -> Aligner: ...
+    def __new__(
+        cls, engine: str | None, model: str | None, language: str | None, allow_mismatch: bool
+    ) -> Aligner: ...
     def load(self) -> None: ...
     def align(self, audio: _Sound, source: _Source, name: str) -> _Reported: ...
-    def align_emissions(self, emissions: tuple[_Floats, list[str], int, _Floats | None], audio: _Sound | None, source: _Source, name: str) -> _Reported: ...
+    def align_emissions(
+        self,
+        emissions: tuple[_Floats, list[str], int, _Floats | None],
+        audio: _Sound | None,
+        source: _Source,
+        name: str,
+    ) -> _Reported: ...

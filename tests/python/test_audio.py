@@ -14,7 +14,9 @@ LETTERS = "_|abcdefghijklmnopqrstuvwxyz"
 
 def planted(frames):
     """Log-probabilities that all but spell `frames`, with `_` as the blank."""
-    return np.log(np.where(np.array(list(frames))[:, None] == np.array(list(LETTERS)), 0.973, 0.001))
+    return np.log(
+        np.where(np.array(list(frames))[:, None] == np.array(list(LETTERS)), 0.973, 0.001)
+    )
 
 
 def test_emissions_of_ones_own_need_no_model():
@@ -22,7 +24,10 @@ def test_emissions_of_ones_own_need_no_model():
     aligner = saidwhen.Aligner(model="no/such-model")
     for vocabulary in [list(LETTERS), {letter: n for n, letter in enumerate(LETTERS)}]:
         words = aligner.align_emissions(log_probs, vocabulary, "Red kite.").words
-        assert [(word.text, word.status) for word in words] == [("Red", "aligned"), ("kite.", "aligned")]
+        assert [(word.text, word.status) for word in words] == [
+            ("Red", "aligned"),
+            ("kite.", "aligned"),
+        ]
         assert [word.start for word in words] == pytest.approx([1, 2], abs=0.15)
     with pytest.raises(ValueError, match="28 classes"):
         aligner.align_emissions(log_probs, ["_", "a"], "a")
@@ -59,7 +64,9 @@ def test_samples_and_a_string_align_as_files_do(aligner, timed):
     decode = ["ffmpeg", "-i", AUDIO, "-f", "s16le", "-ar", "44100", "-ac", "2", "-"]
     samples = np.frombuffer(subprocess.run(decode, capture_output=True, check=True).stdout, "<i2")
     again = aligner.align(samples.reshape(-1, 2), TEXT.read_text(), sample_rate=44100)
-    gaps = [abs(one.start - other.start) for one, other in zip(again.words, timed.words, strict=True)]
+    gaps = [
+        abs(one.start - other.start) for one, other in zip(again.words, timed.words, strict=True)
+    ]
     assert np.median(gaps) < 0.03
 
 

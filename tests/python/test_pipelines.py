@@ -58,6 +58,8 @@ def test_retokenize(run, talk):
     talk.with_name("tokens").write_text("\n".join(lines))
     run("retokenize", talk, "tokens", "-o", "out.cha")
     for tokens in ["tokens", lines, [line.split() for line in lines]]:
-        assert saidwhen.retokenize(talk, tokens).render("cha") == talk.with_name("out.cha").read_text()
+        assert (
+            saidwhen.retokenize(talk, tokens).render("cha") == talk.with_name("out.cha").read_text()
+        )
     with pytest.raises(ValueError, match="2 utterances"):
         saidwhen.retokenize(talk, lines[:1])

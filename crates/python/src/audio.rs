@@ -112,5 +112,7 @@ impl Aligner {
 fn reported(alignment: &Alignment, source: &Document, name: &str) -> anyhow::Result<Reported> {
     let json = transcript::render(&alignment.transcript, Format::Json, name)?;
     let chat = source.chat().map(|_| alignment.render(source, Format::Chat, name)).transpose()?;
-    Ok(((json, chat), serde_json::to_string(&alignment.summary)?))
+    let mut report = serde_json::to_value(&alignment.summary)?;
+    report["warnings"] = alignment.summary.warnings().into();
+    Ok(((json, chat), report.to_string()))
 }
