@@ -14,6 +14,7 @@ import torchaudio
 import werx
 from harness import Cost, Row, Setup, time_call
 from suite_wer import calls, utterances
+from whisper.timing import dtw as whisper_dtw
 
 BUDGET = 0.4
 
@@ -24,6 +25,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     torch.set_num_threads(1)
     yield from measures(setup)
     yield from forced_align()
+    yield from dtw()
 
 
 def row(job: str, ours: Callable[[], object], name: str, theirs: Callable[[], object]) -> Row:
@@ -63,4 +65,14 @@ def forced_align() -> Iterator[Row]:
         torch.testing.assert_close(ours()[1].sum(), theirs()[1].sum())
         yield row(
             f"`forced_align`, {frames:,} frames and {tokens:,} tokens", ours, "torchaudio", theirs
+        )
+
+
+def dtw() -> Iterator[Row]:
+    for shape in [(30, 250), (100, 1500), (440, 1500)]:
+        cost = torch.randn(shape)
+        ours, theirs = partial(saidwhen.dtw, cost), partial(whisper_dtw, cost)
+        assert (ours() == theirs()).all()
+        yield row(
+            f"`dtw`, {shape[0]} tokens and {shape[1]:,} frames", ours, "openai-whisper", theirs
         )

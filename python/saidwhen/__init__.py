@@ -5,7 +5,7 @@
 0.3333333333333333
 """
 
-from ._arrays import forced_align
+from ._arrays import dtw, forced_align
 from ._audio import Aligner, align
 from ._chat import Comparison, compare, retokenize, utr
 from ._distance import distance
@@ -43,6 +43,7 @@ __all__ = [
     "cer",
     "compare",
     "distance",
+    "dtw",
     "forced_align",
     "mer",
     "normalize",

@@ -34,7 +34,8 @@ def as_floats(array: NDArray[Any]) -> _native._Floats:
     """An array laid out as the native module needs it."""
     import numpy as np
 
-    return np.require(array, np.float32, ["C", "A"])
+    floats = np.ascontiguousarray(array, np.float32)
+    return floats if floats.flags.aligned else floats.copy()
 
 
 def forced_align(
@@ -49,8 +50,6 @@ def forced_align(
     Shapes (T, C) and (L,) give (T,) and (T,). A batch, (B, T, C) and (B, L), gives (B, T) twice;
     frames past `input_lengths` get the blank and 0. A tensor gives tensors.
     """
-    import numpy as np
-
     scores, wanted = as_array(log_probs), as_array(targets)
     if scores.ndim == 2 and isinstance(input_lengths, int) and target_lengths is None:
         # One sequence has no lengths, so a number in third place is the blank.
@@ -62,28 +61,59 @@ def forced_align(
         )
     if not 0 <= blank < 2**32:
         raise ValueError(f"the blank is {blank}, which is no class")
-    batch = scores if scores.ndim == 3 else scores[None]
-    rows = wanted if wanted.ndim == 2 else wanted[None]
-    labels = np.full(batch.shape[:2], blank, wanted.dtype if wanted.dtype == np.int32 else np.int64)
-    found = np.zeros(batch.shape[:2], scores.dtype if scores.dtype.kind == "f" else np.float32)
-    lengths = zip(
-        _lengths("input_lengths", input_lengths, batch),
-        _lengths("target_lengths", target_lengths, rows),
-        strict=True,
-    )
-    for index, (frames, tokens) in enumerate(lengths):
-        ids = rows[index, :tokens].astype(np.uint32)
-        if (ids != rows[index, :tokens]).any():
-            raise ValueError("targets must be whole numbers, and not negative")
-        path = _native.forced_align(as_floats(batch[index, :frames]), ids, blank)
-        labels[index, :frames] = path
-        found[index, :frames] = batch[index, np.arange(frames), path]
-    if scores.ndim == 2:
-        labels, found = labels[0], found[0]
+    if scores.ndim == 3 and len(scores) == 1 and input_lengths is None and target_lengths is None:
+        labels, found = _best_path(scores[0], wanted[0], blank)
+        labels, found = labels[None], found[None]
+    elif scores.ndim == 3:
+        labels, found = _best_paths(scores, wanted, input_lengths, target_lengths, blank)
+    else:
+        (frames,) = _lengths("input_lengths", input_lengths, scores[None])
+        (tokens,) = _lengths("target_lengths", target_lengths, wanted[None])
+        labels, found = _best_path(scores[:frames], wanted[:tokens], blank)
+    labels = labels.astype("int32" if wanted.dtype == "int32" else "int64")
     if is_tensor(log_probs):
         torch = sys.modules["torch"]
         return torch.from_numpy(labels), torch.from_numpy(found).to(log_probs)
     return labels, found
+
+
+def _best_path(scores: NDArray[Any], wanted: NDArray[Any], blank: int) -> tuple[Any, Any]:
+    import numpy as np
+
+    ids = wanted.astype(np.int64)
+    if wanted.dtype.kind != "i" and (ids != wanted).any():
+        raise ValueError("targets must be whole numbers")
+    labels, found = _native.forced_align(as_floats(scores), ids, blank)
+    return labels, found if scores.dtype == found.dtype else scores[np.arange(len(labels)), labels]
+
+
+def _best_paths(
+    scores: NDArray[Any],
+    wanted: NDArray[Any],
+    input_lengths: ArrayLike | None,
+    target_lengths: ArrayLike | None,
+    blank: int,
+) -> tuple[Any, Any]:
+    import numpy as np
+
+    labels, found = np.full(scores.shape[:2], blank), np.zeros(scores.shape[:2], scores.dtype)
+    lengths = zip(
+        _lengths("input_lengths", input_lengths, scores),
+        _lengths("target_lengths", target_lengths, wanted),
+        strict=True,
+    )
+    for index, (frames, tokens) in enumerate(lengths):
+        path = _best_path(scores[index, :frames], wanted[index, :tokens], blank)
+        labels[index, :frames], found[index, :frames] = path
+    return labels, found
+
+
+def dtw(cost: ArrayLike) -> NDArray[Any]:
+    """The cheapest monotonic path through (N, M): its text indices, and its time indices."""
+    matrix = as_array(cost)
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise ValueError(f"cost must be (N, M) and not empty, not {matrix.shape}")
+    return _native.dtw(as_floats(matrix)).reshape(2, -1)
 
 
 def _lengths(name: str, given: ArrayLike | None, batch: NDArray[Any]) -> list[int]:

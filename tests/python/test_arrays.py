@@ -5,6 +5,7 @@ import pytest
 import saidwhen
 import torch
 import torchaudio
+from whisper.timing import dtw as whisper_dtw
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*deprecated")
 
@@ -60,3 +61,18 @@ def test_a_batch_is_padded_with_blanks():
 def test_forced_align_names_what_is_wrong(shape, targets, cause):
     with pytest.raises(ValueError, match=cause):
         saidwhen.forced_align(np.zeros(shape), targets)
+
+
+def test_dtw_stands_in_for_whispers():
+    torch.manual_seed(0)
+    for shape in [(1, 1), (1, 9), (9, 1), (17, 33), (40, 300), (70, 50)]:
+        cost = torch.randn(shape).bfloat16().float() + torch.rand(shape) / 100
+        expected = whisper_dtw(cost)
+        for form in [cost, cost.double(), np.asfortranarray(cost), cost.tolist()]:
+            np.testing.assert_array_equal(saidwhen.dtw(form), expected, strict=True)
+
+
+@pytest.mark.parametrize("cost", [np.zeros(3), np.zeros((0, 3)), [[0, np.nan]]])
+def test_dtw_refuses_what_has_no_path(cost):
+    with pytest.raises(ValueError):
+        saidwhen.dtw(cost)

@@ -19,7 +19,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        arrays::forced_align,
+        arrays::{dtw, forced_align},
         audio::Aligner,
         chat::{compare, retokenize, utr},
         distance::distance,
