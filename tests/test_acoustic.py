@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -212,6 +213,13 @@ def test_the_large_architecture_matches_transformers(dump, speech, tmp_path, dty
         np.testing.assert_allclose(found, expected.ravel(), atol=tolerance)
 
 
+def test_a_model_saved_with_its_processor_loads(dump, speech, large):
+    expected = dump("emissions", speech, large, "int8")
+    (large / "preprocessor_config.json").unlink()
+    transformers.AutoProcessor.from_pretrained(WAV2VEC2).save_pretrained(large)
+    assert dump("emissions", speech, large, "int8").tobytes() == expected.tobytes()
+
+
 @pytest.mark.parametrize("samples", [1, 400, 256000, 256001, 700123])
 def test_windows_give_each_frame_once_on_any_number_of_threads(dump, large, tmp_path, samples):
     path = tmp_path / "noise.wav"
@@ -253,14 +261,21 @@ def hub(large):
     """A local stand-in for the hub, which serves `large` as test/large."""
 
     class Handler(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.requests += 1
+            self.send_response(302 if self.path.startswith("/test/large/resolve/") else 404)
+            self.send_header("x-repo-commit", "a" * 40)
+            self.send_header("location", "/storage")
+            self.end_headers()
+
         def do_GET(self):
             server.requests += 1
-            if not self.path.startswith("/test/large/resolve/"):
+            if not self.path.startswith(f"/test/large/resolve/{'a' * 40}/"):
                 return self.send_error(404)
-            data = (large / self.path.rsplit("/", 1)[1]).read_bytes()
-            self.send_response(200)
+            server.last_start = int(self.headers["range"].removeprefix("bytes=").rstrip("-"))
+            data = (large / self.path.rsplit("/", 1)[1]).read_bytes()[server.last_start :]
+            self.send_response(206)
             self.send_header("content-length", str(len(data)))
-            self.send_header("x-repo-commit", "a" * 40)
             self.end_headers()
             self.wfile.write(data[:9999] if server.breaks_off else data)
 
@@ -291,6 +306,8 @@ def test_a_model_downloads_once_into_the_shared_cache(dump, speech, large, hub, 
     assert not list((tmp_path / "home").rglob("*.safetensors"))
     hub.breaks_off = False
     assert load().tobytes() == dump("emissions", speech, large, "int8").tobytes()
+    assert hub.last_start > 9000
+    assert not list((tmp_path / "home").rglob("*.incomplete"))
 
     hub.requests = 0
     load()
@@ -352,9 +369,8 @@ def test_whisper_with_128_bins_and_a_full_window(dump, speech, tokenizer, tmp_pa
         config.update({f"{side}_layers": 1, f"{side}_attention_heads": 1, f"{side}_ffn_dim": 32})
     shaken(transformers.WhisperForConditionalGeneration(config)).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
-    generation = json.loads(
-        open(transformers.utils.cached_file(WHISPER, "generation_config.json")).read()
-    )
+    original = Path(transformers.utils.cached_file(WHISPER, "generation_config.json"))
+    generation = json.loads(original.read_text())
     generation["alignment_heads"] = [[0, 0]]
     (tmp_path / "generation_config.json").write_text(json.dumps(generation))
     ffmpeg("-stream_loop", 20, "-i", speech, "-t", 30, tmp_path / "long.wav")

@@ -42,7 +42,7 @@ impl Linear {
     /// `matrix` has one row of `inputs` weights for each output.
     pub fn new(matrix: &[f32], inputs: usize, bias: Option<&[f32]>, precision: Precision) -> Self {
         let mut builder = Builder::new(inputs, precision);
-        builder.push(matrix);
+        builder.push(matrix, matrix.len() / inputs);
         builder.finish(bias.map_or_else(|| vec![0.0; matrix.len() / inputs], <[f32]>::to_vec))
     }
 
@@ -56,8 +56,9 @@ impl Linear {
         let mut builder = Builder::new(inputs, weights.precision);
         let mut bias = Vec::new();
         for name in names {
-            let shape = [outputs, inputs];
-            weights.stream(&format!("{name}.weight"), &shape, |rows| builder.push(rows))?;
+            weights.stream(&format!("{name}.weight"), &[outputs, inputs], |rows| {
+                builder.push(rows, names.len() * outputs);
+            })?;
             match format!("{name}.bias") {
                 name if weights.has(&name) => bias.extend(weights.tensor(&name, &[outputs])?),
                 _ => bias.resize(bias.len() + outputs, 0.0),
@@ -154,12 +155,14 @@ impl Builder {
         Self { inputs, precision, floats: Vec::new(), levels: Vec::new(), steps: Vec::new() }
     }
 
-    fn push(&mut self, rows: &[f32]) {
+    /// Takes the next rows, of `outputs` in all.
+    fn push(&mut self, rows: &[f32], outputs: usize) {
         if self.precision == Precision::Float32 {
             return self.floats.extend_from_slice(rows);
         }
         // Without VNNI, x86 adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
         let top = if INT8_GEMM.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 };
+        self.levels.reserve_exact(outputs * self.inputs - self.levels.len());
         for row in rows.chunks_exact(self.inputs) {
             let (low, high) = range_with_zero(row);
             let step = (high.max(-low) / top).max(1e-20);
@@ -184,5 +187,41 @@ impl Builder {
             }
         };
         Linear { matrix, inputs: self.inputs, bias }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_matches_definition(matrix: &[f32], input: &[f32], width: usize, stride: usize) {
+        let rows = Rows::sliding(input, width, stride);
+        let bias: Vec<f32> = (0..matrix.len() / width).map(|output| output as f32).collect();
+        for (precision, error_per_term) in [(Precision::Float32, 1e-5), (Precision::Int8, 0.006)] {
+            let found = Linear::new(matrix, width, Some(&bias), precision).apply(rows);
+            for (row, found) in rows.iter().zip(found.chunks(bias.len())) {
+                for ((weights, bias), found) in matrix.chunks(width).zip(&bias).zip(found) {
+                    let expected = weights.iter().zip(row).map(|(w, x)| w * x).sum::<f32>() + bias;
+                    let allowed = error_per_term * (width as f32 + 2.0);
+                    assert!((found - expected).abs() < allowed, "{precision:?} {found} {expected}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn overlapping_rows_of_awkward_sizes_match_the_definition() {
+        let wave =
+            |len, pace: f32| -> Vec<f32> { (0..len).map(|i| (i as f32 * pace).sin()).collect() };
+        for (rows, width, outputs) in [(1, 1, 1), (7, 13, 33), (9, 64, 31), (70, 1030, 5)] {
+            let input = wave(3 * (rows - 1) + width, 0.37);
+            assert_matches_definition(&wave(outputs * width, 1.91), &input, width, 3);
+        }
+    }
+
+    #[test]
+    fn extreme_and_zero_rows_neither_overflow_nor_divide_by_zero() {
+        let extremes = [[1.0; 256], [-1.0; 256], [0.0; 256]].concat();
+        assert_matches_definition(&extremes, &extremes, 256, 256);
     }
 }

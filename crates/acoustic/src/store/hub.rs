@@ -1,12 +1,14 @@
 //! The Hugging Face cache, in the layout that its Python client shares, and downloads into it.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ureq::config::RedirectAuthHeaders;
+use ureq::http::StatusCode;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, RequestBuilder};
 
@@ -47,7 +49,7 @@ impl Repository {
         if ["1", "on", "yes", "true"].contains(&offline.as_str()) {
             return Err(Error::Offline { model: self.name.clone(), cache: self.folder.clone() });
         }
-        self.download(file, self.commit().as_deref())
+        self.download(file)
     }
 
     fn snapshot(&self, commit: &str, file: &str) -> PathBuf {
@@ -55,57 +57,65 @@ impl Repository {
     }
 
     /// Files come from the commit that is already cached, if any, so that they belong together.
-    fn download(&self, file: &str, cached_commit: Option<&str>) -> Result<PathBuf> {
+    /// A download that breaks off stays under another name, and the next one continues it.
+    fn download(&self, file: &str) -> Result<PathBuf> {
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-        let (endpoint, revision) =
-            (endpoint.trim_end_matches('/'), cached_commit.unwrap_or("main"));
-        let url = format!("{endpoint}/{}/resolve/{revision}/{file}", self.name);
+        let endpoint = endpoint.trim_end_matches('/');
+        let url = |revision: &str| format!("{endpoint}/{}/resolve/{revision}/{file}", self.name);
         let failed = |error| match error {
             ureq::Error::StatusCode(status @ (401 | 403 | 404)) => {
                 Error::ModelNotFound { model: self.name.clone(), file: file.into(), status }
             }
-            error => Error::Download { url: url.clone(), source: Box::new(error) },
+            error => Error::Download { url: url("main"), source: Box::new(error) },
         };
 
-        let response = authorised(agent().get(&url)).call().map_err(failed)?;
-        let stated = response.headers().get("x-repo-commit").and_then(|value| value.to_str().ok());
-        let commit = cached_commit.or(stated.filter(|commit| is_plain(commit))).unwrap_or("main");
-        let path = self.snapshot(commit, file);
-        let reference = self.folder.join("refs/main");
-        let commit = commit.to_owned();
+        let agent = agent();
+        let commit = self.commit().map_or_else(|| latest_commit(&agent, &url("main")), Ok);
+        let commit = commit.map_err(failed)?;
+        let path = self.snapshot(&commit, file);
+        let partial_path = self.snapshot(&commit, &format!("{file}.incomplete"));
+        let mut partial = locked(&partial_path).map_err(cannot_write(&partial_path))?;
+        // Another process may have finished it while this one waited for the lock.
+        if !path.is_file() {
+            // At least one byte is always asked for, since an empty range is an error.
+            let held = partial.metadata().map_or(0, |file| file.len().saturating_sub(1));
+            let request = agent.get(url(&commit)).header("range", format!("bytes={held}-"));
+            let response = authorised(request).call().map_err(failed)?;
+            let kept = if response.status() == StatusCode::PARTIAL_CONTENT { held } else { 0 };
+            let rewound = partial.set_len(kept).and_then(|()| partial.seek(SeekFrom::End(0)));
+            rewound.map_err(cannot_write(&partial_path))?;
 
-        let template = "{msg} {wide_bar} {bytes}/{total_bytes} {eta}";
-        let progress = ProgressBar::new(response.body().content_length().unwrap_or(0))
-            .with_style(ProgressStyle::with_template(template).expect("a valid template"))
-            .with_message(format!("Downloading {} {file}", self.name))
-            .with_finish(ProgressFinish::AndClear);
-        let mut body = progress.wrap_read(response.into_body().into_reader());
-        write_atomically(&path, |out| {
-            std::io::copy(&mut body, out).map(drop).map_err(|error| failed(error.into()))
-        })?;
-        if cached_commit.is_none() {
-            write_atomically(&reference, |out| {
-                out.write_all(commit.as_bytes()).map_err(cannot_write(&reference))
-            })?;
+            let template = "{msg} {wide_bar} {bytes}/{total_bytes} {eta}";
+            let progress = ProgressBar::new(response.body().content_length().unwrap_or(0))
+                .with_style(ProgressStyle::with_template(template).expect("a valid template"))
+                .with_message(format!("Downloading {} {file}", self.name))
+                .with_finish(ProgressFinish::AndClear);
+            let mut body = progress.wrap_read(response.into_body().into_reader());
+            std::io::copy(&mut body, &mut partial).map_err(|error| failed(error.into()))?;
+            std::fs::rename(&partial_path, &path).map_err(cannot_write(&path))?;
+        }
+        if self.commit().is_none() {
+            let reference = self.folder.join("refs/main");
+            let written = locked(&reference).and_then(|mut file| file.write_all(commit.as_bytes()));
+            written.map_err(cannot_write(&reference))?;
         }
         Ok(path)
     }
 }
 
-/// A download that breaks off leaves nothing under the file's name.
-fn write_atomically(
-    path: &Path,
-    fill: impl FnOnce(&mut std::fs::File) -> Result<()>,
-) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder).map_err(cannot_write(folder))?;
-    // Created as any file is, so that a cache can be shared between users.
-    let mut partial = tempfile::Builder::new()
-        .suffix(".incomplete")
-        .make_in(folder, |path| std::fs::File::create_new(path))
-        .map_err(cannot_write(path))?;
-    fill(partial.as_file_mut())?;
-    partial.persist(path).map(drop).map_err(|failure| cannot_write(path)(failure.error))
+/// The hub names it in its first answer, before redirecting to where the file is stored.
+fn latest_commit(agent: &Agent, url: &str) -> std::result::Result<String, ureq::Error> {
+    let response = authorised(agent.head(url)).config().max_redirects(0).build().call()?;
+    let commit = response.headers().get("x-repo-commit").and_then(|value| value.to_str().ok());
+    Ok(commit.filter(|commit| is_plain(commit)).unwrap_or("main").into())
+}
+
+/// Opens a file as it is, creating it if need be, once no other process is writing it.
+fn locked(path: &Path) -> std::io::Result<File> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.lock()?;
+    Ok(file)
 }
 
 fn cannot_write(path: &Path) -> impl Fn(std::io::Error) -> Error {
@@ -122,7 +132,7 @@ fn agent() -> Agent {
         .user_agent(concat!("saidwhen/", env!("CARGO_PKG_VERSION")))
         .redirect_auth_headers(RedirectAuthHeaders::SameHost)
         .timeout_connect(TIMEOUT)
-        .timeout_recv_response(TIMEOUT)
+        .timeout_per_read(TIMEOUT)
         .build()
         .into()
 }

@@ -30,11 +30,18 @@ impl Store {
         }
     }
 
-    /// Whether the file is here without a download.
-    pub fn holds(&self, file: &str) -> bool {
-        match &self.repository {
+    /// Fetches whichever of two files the model has, with no request if one is here.
+    pub fn either<'a>(&self, usual: &'a str, other: &'a str) -> Result<&'a str> {
+        let is_here = |file: &&str| match &self.repository {
             Some(repository) => repository.cached(file).is_some(),
             None => Path::new(&self.name).join(file).is_file(),
+        };
+        if let Some(file) = [usual, other].into_iter().find(is_here) {
+            return Ok(file);
+        }
+        match self.path(usual) {
+            Err(Error::ModelNotFound { .. }) if self.path(other).is_ok() => Ok(other),
+            found => found.map(|_| usual),
         }
     }
 

@@ -101,7 +101,15 @@ pub(super) fn standardises(store: &Store) -> Result<bool> {
         do_normalize: bool,
         sampling_rate: usize,
     }
-    let preprocessor: Preprocessor = store.json("preprocessor_config.json")?;
+    #[derive(Deserialize)]
+    struct Processor {
+        feature_extractor: Preprocessor,
+    }
+    // From transformers 5, the settings are nested in the processor's file.
+    let preprocessor = match store.either("preprocessor_config.json", "processor_config.json")? {
+        file @ "processor_config.json" => store.json::<Processor>(file)?.feature_extractor,
+        file => store.json(file)?,
+    };
     store.require(preprocessor.sampling_rate == SAMPLE_RATE, "it does not take 16 kHz audio")?;
     Ok(preprocessor.do_normalize)
 }

@@ -9,7 +9,9 @@ use crate::Result;
 /// Above this probability of no speech, a text needs the model's confidence to be kept.
 const DOUBTFUL: f32 = 0.6;
 /// The mean log-probability of a token in a confident text.
-const CONFIDENT: f32 = -0.5;
+const CONFIDENT: f32 = -0.8;
+/// What the model makes up over noise, it makes up confidently, but in a few tokens.
+const LONGEST_STOCK_PHRASE: usize = 5;
 /// A tail is a loop once it has this many tokens and this many copies of one phrase.
 const LOOP_TOKENS: usize = 32;
 const LOOP_COPIES: usize = 3;
@@ -81,9 +83,11 @@ pub(super) fn decode(
         }
     }
     for (text, passage) in texts.iter_mut().zip(opened) {
-        let is_confident = !text.was_stopped && text.log_prob / text.steps as f32 > CONFIDENT;
+        let is_confident = !text.was_stopped
+            && text.tokens.len() > LONGEST_STOCK_PHRASE
+            && text.log_prob / text.steps as f32 > CONFIDENT;
         if passage.no_speech > DOUBTFUL && !is_confident {
-            *text = Decoded::default();
+            text.tokens.clear();
         }
     }
     Ok(texts)

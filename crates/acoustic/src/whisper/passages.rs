@@ -89,7 +89,7 @@ fn transcribe(
             let second =
                 Excerpt { first_sample: first_sample + cut, samples: samples.split_off(cut) };
             let mut halves = vec![Excerpt { first_sample, samples }, second];
-            halves.retain(|half| !is_silent(&half.samples));
+            halves.retain(|half| may_hold_speech(&half.samples));
             if !halves.is_empty() {
                 passages.extend(transcribe(model, halves, Some(language))?);
             }
@@ -121,7 +121,7 @@ impl<I: Iterator<Item = Result<Vec<f32>>>> Cutter<I> {
                 held.len()
             };
             let samples: Vec<f32> = held.drain(..cut).collect();
-            if !is_silent(&samples) {
+            if may_hold_speech(&samples) {
                 batch.push(Excerpt { first_sample: self.position, samples });
             }
             self.position += cut;
@@ -130,11 +130,65 @@ impl<I: Iterator<Item = Result<Vec<f32>>>> Cutter<I> {
     }
 }
 
+/// False for silence, and for hiss, hum and tones, over which the model tends to make up a word.
+fn may_hold_speech(samples: &[f32]) -> bool {
+    const STEP: usize = SAMPLE_RATE / 20;
+    // Even under louder noise, the strongest syllables raise the energy by more than this.
+    const SWING: f32 = 1.4;
+    let swings = |energy: fn(&[f32]) -> f32| {
+        let mut energies: Vec<f32> = samples.chunks_exact(STEP).map(energy).collect();
+        energies.sort_by(f32::total_cmp);
+        energies[energies.len() - 1] > SWING * energies[energies.len() / 4]
+    };
+    // Differences weigh the high frequencies, so that hum cannot mask a voice.
+    let treble = |step: &[f32]| step.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+    !is_silent(samples) && (samples.len() < SAMPLE_RATE || swings(energy) || swings(treble))
+}
+
+fn energy(samples: &[f32]) -> f32 {
+    samples.iter().map(|x| x * x).sum()
+}
+
 /// The middle of the last of the quietest 300 ms in a range, on a frame's boundary.
 fn quietest(samples: &[f32], range: Range<usize>) -> usize {
-    let energy = |step: &[f32]| step.iter().map(|x| x * x).sum::<f32>();
     let energies: Vec<f32> = samples[range.clone()].chunks_exact(PAUSE_STEP).map(energy).collect();
     let pauses = energies.windows(PAUSE_STEPS).map(|steps| steps.iter().sum::<f32>()).enumerate();
     let step = pauses.rev().min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(step, _)| step);
     (range.start + (step + PAUSE_STEPS / 2) * PAUSE_STEP) / super::HOP * super::HOP
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tone(pace: f32, level: f32, len: usize) -> Vec<f32> {
+        (0..len).map(|i| level * (i as f32 * pace).sin()).collect()
+    }
+
+    #[test]
+    fn a_steady_sound_is_not_speech_but_a_faint_burst_over_it_may_be() {
+        let mut hum = tone(0.02, 0.5, 3 * SAMPLE_RATE);
+        assert!(!may_hold_speech(&hum) && !may_hold_speech(&[0.0; 100]));
+        hum[20_000..].iter_mut().zip(tone(0.5, 0.03, 3000)).for_each(|(x, voice)| *x += voice);
+        assert!(may_hold_speech(&hum));
+    }
+
+    #[test]
+    fn passages_end_in_pauses_and_leave_out_only_silence() {
+        let phrase = [tone(0.3, 0.5, 104_000), vec![0.0; 8000]].concat();
+        let audio = [phrase.repeat(6), vec![0.0; 100 * SAMPLE_RATE], phrase.repeat(50)].concat();
+        let chunks = audio.chunks(7777).map(|chunk| Ok(chunk.to_vec()));
+        let mut cutter = Cutter { backlog: Backlog::new(chunks), position: 0 };
+        let batches = std::iter::repeat_with(|| cutter.batch().unwrap());
+        let mut covered = 0;
+        for Excerpt { first_sample, samples } in batches.take_while(|b| !b.is_empty()).flatten() {
+            assert!(is_silent(&audio[covered..first_sample]));
+            covered = first_sample + samples.len();
+            assert!(
+                samples.len() <= Whisper::MAX_SAMPLES && samples == audio[first_sample..covered]
+            );
+            assert!(is_silent(&samples[samples.len() - 1000..]));
+        }
+        assert_eq!(covered, audio.len());
+    }
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use crate::Result;
 use crate::store::Store;
-use crate::{Error, Result};
 
 const BARE_FILE: &str = "vocab.json";
 const FULL_FILE: &str = "tokenizer.json";
@@ -22,13 +22,7 @@ pub struct Tokenizer {
 impl Tokenizer {
     /// Checkpoints come with either file or both.
     pub(super) fn fetch(store: &Store) -> Result<&'static str> {
-        if let Some(file) = [BARE_FILE, FULL_FILE].into_iter().find(|file| store.holds(file)) {
-            return Ok(file);
-        }
-        match store.path(BARE_FILE) {
-            Err(Error::ModelNotFound { .. }) => store.path(FULL_FILE).map(|_| FULL_FILE),
-            found => found.map(|_| BARE_FILE),
-        }
+        store.either(BARE_FILE, FULL_FILE)
     }
 
     pub(super) fn load(store: &Store, file: &str, text_tokens: u32) -> Result<Self> {
