@@ -1,5 +1,7 @@
 //! Softmax, which attention spends most of its time outside matrix products on.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
 
@@ -59,8 +61,8 @@ fn greatest<S: Simd>(simd: S, values: &[f32]) -> f32 {
 #[inline(always)]
 fn exp<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     // 2^f for f within a half of zero, highest power first.
-    const SERIES: [f32; 6] = [1.339_53e-3, 9.671_37e-3, 5.550_35e-2, 0.240_222_2, 0.693_147_2, 1.0];
-    let power = (x * std::f32::consts::LOG2_E).max(f32x16::splat(simd, -60.0));
+    const SERIES: [f32; 6] = [1.339_53e-3, 9.671_37e-3, 5.550_35e-2, 0.240_222_2, LN_2, 1.0];
+    let power = (x * LOG2_E).max(f32x16::splat(simd, -60.0));
     let rounded = power + ROUNDER;
     let fraction = power - (rounded - ROUNDER);
     let mut mantissa = f32x16::splat(simd, SERIES[0]);

@@ -138,7 +138,7 @@ fn may_hold_speech(samples: &[f32]) -> bool {
     let swings = |energy: fn(&[f32]) -> f32| {
         let mut energies: Vec<f32> = samples.chunks_exact(STEP).map(energy).collect();
         energies.sort_by(f32::total_cmp);
-        energies[energies.len() - 1] > SWING * energies[energies.len() / 4]
+        energies[energies.len() - 1] > SWING * energies[energies.len() / 50]
     };
     // Differences weigh the high frequencies, so that hum cannot mask a voice.
     let treble = |step: &[f32]| step.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
