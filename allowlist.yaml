@@ -89,3 +89,23 @@ sites:
     calls: forced_align::align
     class: intrinsic
     justification: Finding when known letters were said in CTC emissions is Viterbi by definition.
+  - file: crates/saidwhen/src/align/whisper/batch.rs
+    function: Batch::hear
+    calls: whisper_dtw::spans
+    class: intrinsic
+    justification: Warping Whisper's attention is how known text gets its times.
+  - file: crates/saidwhen/src/align/whisper/recognition.rs
+    function: timed_words
+    calls: whisper_dtw::time_words
+    class: intrinsic
+    justification: Warping Whisper's attention is how recognised words get their times.
+  - file: crates/saidwhen/src/align/whisper/guide.rs
+    function: anchors
+    calls: dp_align::align
+    class: correctness-critical
+    justification: Whisper hears 30 s at a time and cannot skip, so the transcript is first matched with what it recognised; a windowed matcher loses its place at a missing line.
+  - file: crates/saidwhen/src/arrays.rs
+    function: dtw
+    calls: whisper_dtw::dtw
+    class: intrinsic
+    justification: The caller asks for the warping path of their own cost matrix.
