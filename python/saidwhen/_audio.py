@@ -26,10 +26,14 @@ class Options(TypedDict, total=False):
     model: Path | None
     language: str | None
     allow_mismatch: bool
+    device: str | None
 
 
 class Aligner:
-    """Aligns any number of recordings, from any number of threads, loading each model once."""
+    """Aligns any number of recordings, from any number of threads, loading each model once.
+
+    With a `device`, such as `"cuda"`, PyTorch loads the CTC model at once and runs it there.
+    """
 
     def __init__(
         self,
@@ -38,9 +42,17 @@ class Aligner:
         model: Path | None = None,
         language: str | None = None,
         allow_mismatch: bool = False,
+        device: str | None = None,
     ) -> None:
         name = None if model is None else os.fspath(model)
-        self._native = _native.Aligner(engine, name, language, allow_mismatch)
+        network = None
+        if device is not None:
+            if engine == "whisper":
+                raise ValueError("`device` runs only the CTC engine")
+            from . import _torch
+
+            network = _torch.load(name or _native.CTC_MODEL, device)
+        self._native = _native.Aligner(engine, name, language, allow_mismatch, network)
 
     def load(self) -> None:
         """Loads the model now, and not on first use."""

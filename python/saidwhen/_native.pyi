@@ -1,4 +1,6 @@
 import os
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -11,10 +13,13 @@ _Parts: TypeAlias = tuple[str, str | None]
 _Reported: TypeAlias = tuple[_Parts, str]
 _Floats: TypeAlias = NDArray[np.float32]
 _Sound: TypeAlias = _Path | tuple[_Floats, int]
+_Network: TypeAlias = tuple[list[str], int, Callable[[_Floats], tuple[_Floats, _Floats]]]
+_Job: TypeAlias = tuple[_Path, _Path, _Path]
 
 __all__ = [
     "Aligned",
     "Aligner",
+    "CTC_MODEL",
     "Evaluation",
     "VERSION",
     "align_texts",
@@ -23,19 +28,28 @@ __all__ = [
     "dtw",
     "error_rate",
     "forced_align",
+    "is_done",
     "is_file_name",
     "normalize",
+    "output_extension",
+    "pair_recordings",
+    "pair_transcripts",
     "read",
+    "read_text",
     "render",
     "retokenize",
     "run",
+    "run_job",
     "score",
+    "score_pairs",
     "set_threads",
     "utr",
     "write",
+    "write_text",
 ]
 
 VERSION: str
+CTC_MODEL: str
 
 def run(args: list[str]) -> int: ...
 def set_threads(threads: int | None) -> None: ...
@@ -91,7 +105,12 @@ def retokenize(
 @final
 class Aligner:
     def __new__(
-        cls, engine: str | None, model: str | None, language: str | None, allow_mismatch: bool
+        cls,
+        engine: str | None,
+        model: str | None,
+        language: str | None,
+        allow_mismatch: bool,
+        network: _Network | None,
     ) -> Aligner: ...
     def load(self) -> None: ...
     def align(self, audio: _Sound, source: _Source, name: str) -> _Reported: ...
@@ -102,3 +121,18 @@ class Aligner:
         source: _Source,
         name: str,
     ) -> _Reported: ...
+
+def output_extension(to: str) -> str: ...
+def pair_recordings(
+    folder: _Path, output: _Path, to: str
+) -> tuple[list[tuple[Path, Path, Path]], list[Path], list[str]]: ...
+def is_done(paths: _Job, to: str) -> bool: ...
+def run_job(aligner: Aligner, paths: _Job, to: str) -> tuple[str | None, str, list[str]]: ...
+def pair_transcripts(
+    reference: _Path, hypothesis: _Path
+) -> tuple[list[tuple[str, list[Path], list[Path]]], list[str]]: ...
+def score_pairs(
+    pairs: list[tuple[str, list[str], list[str]]], settings: dict[str, Any]
+) -> Evaluation: ...
+def read_text(path: _Path) -> str: ...
+def write_text(path: _Path, text: str) -> None: ...

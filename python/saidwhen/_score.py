@@ -127,14 +127,19 @@ def normalize(text: str, preset: Preset = "basic") -> str:
     return _native.normalize(text, preset)
 
 
-def _evaluate(reference: Side, hypotheses: Sequence[Side], options: Options) -> _native.Evaluation:
+def settings_of(options: Options) -> dict[str, Any]:
+    """The options as the native module takes them."""
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     settings: dict[str, Any] = {name: options.get(name) for name in Options.__annotations__}
     ignore = options.get("ignore", ())
     settings["ignore"] = ignore.split(",") if isinstance(ignore, str) else list(ignore)
     settings["substitutions"] = list(options.get("substitutions", {}).items())
+    return settings
 
+
+def _evaluate(reference: Side, hypotheses: Sequence[Side], options: Options) -> _native.Evaluation:
+    settings = settings_of(options)
     sides = [
         it if isinstance(it, str | os.PathLike) else list(it) for it in (reference, *hypotheses)
     ]

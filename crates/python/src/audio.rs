@@ -9,6 +9,7 @@ use saidwhen::align::{self as library, Alignment, Audio, Options, Vocabulary, Wi
 use saidwhen::transcript::{self, Document, Format};
 
 use crate::errors::{choice, raised};
+use crate::network::Network;
 use crate::threads;
 use crate::transcripts::{Reported, Source};
 
@@ -39,7 +40,7 @@ pub(crate) struct Emissions<'py>(
 );
 
 #[pyclass(frozen, module = "saidwhen._native")]
-pub(crate) struct Aligner(Arc<library::Aligner>);
+pub(crate) struct Aligner(pub Arc<library::Aligner>);
 
 #[pymethods]
 impl Aligner {
@@ -49,14 +50,14 @@ impl Aligner {
         model: Option<String>,
         language: Option<String>,
         allow_mismatch: bool,
+        network: Option<Network>,
     ) -> PyResult<Self> {
         let engine = engine.map(|name| choice("engine", name)).transpose()?;
-        Ok(Self(Arc::new(library::Aligner::new(Options {
-            engine,
-            model,
-            language,
-            allow_mismatch,
-        }))))
+        let options = Options { engine, model, language, allow_mismatch };
+        Ok(Self(Arc::new(match network {
+            Some(network) => network.aligner(options)?,
+            None => library::Aligner::new(options),
+        })))
     }
 
     fn load(&self, py: Python<'_>) -> PyResult<()> {

@@ -6,7 +6,9 @@ mod audio;
 mod chat;
 mod distance;
 mod errors;
+mod jobs;
 mod measures;
+mod network;
 mod score;
 mod threads;
 mod transcripts;
@@ -23,6 +25,10 @@ mod _native {
         audio::Aligner,
         chat::{compare, retokenize, utr},
         distance::distance,
+        jobs::{
+            is_done, output_extension, pair_recordings, pair_transcripts, read_text, run_job,
+            score_pairs, write_text,
+        },
         measures::{Aligned, align_texts, error_rate},
         score::{Evaluation, normalize, score},
         threads::set_threads,
@@ -31,6 +37,9 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const CTC_MODEL: &str = saidwhen::align::Aligner::CTC_MODEL;
 
     /// Runs the command line, program name first, and returns its exit status.
     #[pyfunction]

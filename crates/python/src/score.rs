@@ -33,29 +33,35 @@ pub(crate) struct Settings {
     top: Option<usize>,
 }
 
+impl Settings {
+    pub fn options(self) -> PyResult<Options> {
+        let usual = Options::default();
+        Ok(Options {
+            pair: self.pair.map(|name| choice("pair", &name)).transpose()?,
+            unit: self.unit.map_or(Ok(usual.unit), |name| choice("unit", &name))?,
+            costs: self.costs.map_or(Ok(usual.costs), |name| choice("costs", &name))?,
+            normalize: self
+                .normalize
+                .map_or(Ok(usual.normalize), |name| name.parse())
+                .map_err(raised)?,
+            substitutions: self.substitutions,
+            ignore: self.ignore,
+            confusions: self.top.unwrap_or(usual.confusions),
+            alignments: true,
+            cpwer: self.cpwer.unwrap_or(usual.cpwer),
+            interval: self.interval.unwrap_or(usual.interval),
+            resampling: Resampling {
+                rounds: self.rounds.unwrap_or(usual.resampling.rounds),
+                seed: self.seed.unwrap_or(usual.resampling.seed),
+            },
+        })
+    }
+}
+
 #[pyfunction]
 pub(crate) fn score(py: Python<'_>, inputs: Inputs, settings: Settings) -> PyResult<Evaluation> {
-    let usual = Options::default();
-    let top = settings.top.unwrap_or(usual.confusions);
-    let options = Options {
-        pair: settings.pair.map(|name| choice("pair", &name)).transpose()?,
-        unit: settings.unit.map_or(Ok(usual.unit), |name| choice("unit", &name))?,
-        costs: settings.costs.map_or(Ok(usual.costs), |name| choice("costs", &name))?,
-        normalize: settings
-            .normalize
-            .map_or(Ok(usual.normalize), |name| name.parse())
-            .map_err(raised)?,
-        substitutions: settings.substitutions,
-        ignore: settings.ignore,
-        confusions: top,
-        alignments: true,
-        cpwer: settings.cpwer.unwrap_or(usual.cpwer),
-        interval: settings.interval.unwrap_or(usual.interval),
-        resampling: Resampling {
-            rounds: settings.rounds.unwrap_or(usual.resampling.rounds),
-            seed: settings.seed.unwrap_or(usual.resampling.seed),
-        },
-    };
+    let options = settings.options()?;
+    let top = options.confusions;
     let scored = threads::run(py, move || match inputs {
         Inputs::Paths(reference, systems) => library::score_files(&reference, &systems, &options),
         Inputs::Texts(references, systems) => library::score_texts(&references, &systems, &options),
@@ -69,8 +75,8 @@ pub(crate) fn score(py: Python<'_>, inputs: Inputs, settings: Settings) -> PyRes
 
 #[pyclass(frozen, module = "saidwhen._native")]
 pub(crate) struct Evaluation {
-    evaluation: library::Evaluation,
-    top: usize,
+    pub evaluation: library::Evaluation,
+    pub top: usize,
 }
 
 #[pymethods]

@@ -21,14 +21,17 @@ pub(super) fn score_folders(
         [reference, hypothesis].map(|side| side.iter().map(|it| &*it.stem).collect::<Vec<_>>());
     let partners = match_some(&stems[0], &stems[1])?;
     let answers = partners.iter().map(|partner| partner.map(|index| &hypothesis[index]));
-    let jobs = reference.iter().zip(answers).collect();
-    let mut scored = score_each(jobs, None, options, |scorer, (reference, hypothesis)| {
+    let mut scored = score_entries(reference.iter().zip(answers).collect(), options);
+    scored.notes.unscored.extend(unmatched(&stems[1], &partners));
+    Ok(scored)
+}
+
+pub(super) fn score_entries(jobs: Vec<(&Entry, Option<&Entry>)>, options: &Options) -> Scored {
+    score_each(jobs, None, options, |scorer, (reference, hypothesis)| {
         if let Err(failure) = score_file(scorer, reference, hypothesis, options) {
             scorer.notes().failures.push(failure);
         }
-    });
-    scored.notes.unscored.extend(unmatched(&stems[1], &partners));
-    Ok(scored)
+    })
 }
 
 fn score_file(

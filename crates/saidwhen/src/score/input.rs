@@ -29,7 +29,7 @@ pub(super) struct Named {
 /// The files of a folder that have one stem. There is at least one.
 pub(super) struct Entry {
     pub stem: String,
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 }
 
 impl Input {

@@ -20,6 +20,7 @@ mod options;
 mod pairing;
 mod passage;
 mod problems;
+mod shards;
 mod tokens;
 
 use std::path::Path;
@@ -37,6 +38,7 @@ pub use self::options::{Costs, Options, Pair, Unit};
 pub use self::pairing::Pairing;
 use self::passage::Passage;
 pub use self::problems::{Error, Warning};
+pub use self::shards::{FilePair, pair_folders, score_file_pairs};
 use self::tokens::{Scored, score_pairs};
 
 /// One hypothesis, scored.

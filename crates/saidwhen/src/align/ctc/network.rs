@@ -27,6 +27,9 @@ struct Foreign {
 }
 
 impl Aligner {
+    /// The default CTC model's name, for another runtime to load.
+    pub const CTC_MODEL: &str = acoustic::Wav2Vec2::DEFAULT;
+
     /// An aligner whose CTC model is `network`. It is given the windows that ours would be.
     pub fn with_network(options: Options, vocabulary: Vocabulary, network: Network) -> Self {
         let mut aligner = Self::new(options);
