@@ -41,7 +41,7 @@ def test_untimed_chat_becomes_valid_in_place(run, tmp_path):
         "*MOT:\tbring forty_two dollars (.) a warm coat and xxx lunch .",
         "%com:\tlooks at the list",
         "*CHI:\twhy does nobody ever bring the dog ?",
-        "*MOT:\t<if the fog lifts> [!] we will sail past the old light+house .",
+        "*MOT:\t<if the wind drops> [!] we will sail past the old light+house .",
     ]
     chat.write_text(HEADER + "@Media:\tharbour, audio, unlinked\n" + "\n".join(tiers) + "\n@End\n")
     run("align", EXAMPLE, chat, "-o", chat)
@@ -57,7 +57,7 @@ def test_bullets_out_of_order_are_repaired(run, tmp_path):
         HEADER + "*MOT:\tthe harbour gate closes at seven so please be early . \x15100_6000\x15\n"
         "*MOT:\tbring forty two dollars a warm coat and your own lunch . \x154000_8000\x15\n"
         "*CHI:\tyes . \x153900_3900\x15\n"
-        "*MOT:\tif the fog lifts we will sail past the old lighthouse . \x158400_12300\x15\n@End\n"
+        "*MOT:\tif the wind drops we will sail past the old lighthouse . \x158400_12300\x15\n@End\n"
     )
     with pytest.raises(ValueError, match="E362|E704"):
         validated(chat)
@@ -69,7 +69,7 @@ def test_bullets_out_of_order_are_repaired(run, tmp_path):
 def test_every_format_keeps_every_word(run, tmp_path, extension):
     text = tmp_path / "harbour.txt"
     spoken = "The harbour gate closes at seven so please be early"
-    text.write_text(f"{spoken} tomorrow\nnobody said this line\nIf the fog lifts we will sail\n")
+    text.write_text(f"{spoken} tomorrow\nnobody said this line\nIf the wind drops we will sail\n")
     output = tmp_path / f"harbour.{extension}"
     done = run("align", EXAMPLE, text, "-o", output)
     assert "leaves out" in done.stderr

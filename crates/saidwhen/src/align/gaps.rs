@@ -20,10 +20,11 @@ const STRETCH_GAP: u64 = 2000;
 const STRETCH_WORDS: usize = 3;
 
 /// Gives each run of untimed words, of lines that follow one another, the gap between its timed
-/// neighbours. Words that it has no room or no speech for stay untimed.
+/// neighbours, within its line's bounds. Words that it has no room or no speech for stay untimed.
 pub(super) fn estimate(
     script: &Script,
     lines: &[usize],
+    bounds: &[Option<Span>],
     timings: &mut [Timing],
     speech: &[Span],
     duration: u64,
@@ -34,7 +35,7 @@ pub(super) fn estimate(
         .collect();
     let mut runs = Vec::<Range<usize>>::new();
     for at in (0..words.len()).filter(|&at| timings[words[at].1].span.is_none()) {
-        let is_given = |at: usize| script.lines[words[at].0].given.is_some();
+        let is_given = |at: usize| bounds[words[at].0].is_some();
         match runs.last_mut() {
             Some(run)
                 if run.end == at
@@ -62,7 +63,7 @@ pub(super) fn estimate(
         let letters: f64 = sizes.iter().sum();
 
         let mut gap = Span { start: previous_end, end: next_start[run.end] };
-        let given = script.lines[first_line].given;
+        let given = bounds[first_line];
         if let Some(given) = given {
             gap = Span { start: gap.start.max(given.start), end: gap.end.min(given.end) };
         }

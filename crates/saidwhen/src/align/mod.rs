@@ -28,6 +28,7 @@ mod output;
 mod pipeline;
 mod plan;
 mod script;
+mod search;
 mod verdict;
 pub(crate) mod whisper;
 

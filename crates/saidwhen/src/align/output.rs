@@ -122,18 +122,25 @@ impl Alignment {
             let is_estimate = slot.span.is_some() && slot.trust == Trust::Estimated;
             editor.mark_estimated(index, is_estimate.then_some("align:gap"));
             let words = new.words();
+            // A word with no confidence was not heard at all, and only shares out a gap.
             let times = words.iter().map(|word| {
                 let (start, end) =
-                    word.start.zip(word.end).filter(|_| word.status == Status::Aligned)?;
+                    word.start.zip(word.end).filter(|_| word.confidence > Some(0.0))?;
                 let (start, end) = (ms(start).max(slot.span?.start), ms(end).min(slot.span?.end));
                 (start < end).then_some(Bullet { start, end })
             });
             let times: Vec<_> = times.collect();
+            let mut doubtful: Vec<usize> = (0..times.len())
+                .filter(|&at| times[at].is_some() && words[at].status != Status::Aligned)
+                .collect();
             if times.iter().all(Option::is_none) {
                 editor.remove_tier(index, "wor");
             } else if !chat.has_option("CA") || old.tier("wor").is_some() {
                 editor.set_wor(index, &times);
+            } else {
+                doubtful.clear();
             }
+            // editor.mark_doubtful(index, &doubtful);
         }
         if slots.iter().any(|slot| slot.span.is_some()) {
             editor.link_media(name);

@@ -3,19 +3,15 @@
 use transcript::{Content, Status, Transcript, Utterance, Word};
 use utr::Span;
 
-use super::engine::{Answer, Passage, Progress, Recording, advance};
+use super::engine::{Progress, Recording, advance};
 use super::script::{Script, ms, seconds, union};
-use super::verdict::{self, Timing};
-use super::{Error, gaps, plan};
+use super::search::{Search, search};
+use super::verdict::{CLEAR, Timing};
+use super::{Error, gaps};
 use crate::sharpen::{Features, SpokenWord, sharpen};
 
 /// With less than this share of the text and of the speech matched, they do not belong together.
 const MATCHED: f64 = 0.2;
-
-/// The confidence of words that are clearly heard.
-const CLEAR: f64 = 0.75;
-/// How many milliseconds other words may lie outside the time that came with them.
-const GIVEN_MARGIN: u64 = 100;
 
 pub(super) struct Timed {
     pub transcript: Transcript,
@@ -30,32 +26,19 @@ pub(super) struct Settings<'a> {
     pub progress: Progress<'a>,
 }
 
-struct Attempt {
-    timings: Vec<Timing>,
-    /// Runs of lines that follow one another in time.
-    sequences: Vec<Vec<usize>>,
-    aligned: usize,
-}
-
-impl Attempt {
-    fn clear(&self) -> usize {
-        self.timings.iter().filter(|word| word.is_aligned && word.confidence >= CLEAR).count()
-    }
-}
-
 pub(super) fn run(
     mut script: Script,
     recording: &dyn Recording,
     features: Option<&Features>,
     settings: &Settings,
 ) -> Result<Timed, Error> {
-    let mut best = attempt(&script, recording, settings.progress)?;
+    let mut best = search(&script, recording, settings.progress)?;
     let sought = best.timings.iter().filter(|timing| !timing.is_unspellable).count();
     let mut retimed = false;
     // Subtitles are often made for another cut, or another frame rate.
     if 10 * best.clear() < 8 * sought && script.lines.iter().any(|line| line.given.is_some()) {
         let given: Vec<_> = script.lines.iter_mut().map(|line| line.given.take()).collect();
-        let afresh = attempt(&script, recording, settings.progress)?;
+        let afresh = search(&script, recording, settings.progress)?;
         retimed =
             2 * afresh.clear() > sought && afresh.clear() > best.clear() + (sought / 6).max(1);
         if retimed {
@@ -65,73 +48,25 @@ pub(super) fn run(
         }
     }
 
-    let Attempt { mut timings, sequences, aligned } = best;
+    let Search { mut timings, sequences, bounds } = best;
+    let heard = timings.iter().filter(|timing| timing.is_plausible).count();
     let (speech, duration) = (recording.speech(), recording.duration());
     let could_match = if speech.is_empty() { sought } else { sought.min(speech.len()) };
-    if (aligned as f64) < MATCHED * could_match as f64 && !settings.allow_mismatch {
-        return Err(Error::WrongRecording { aligned, words: script.words.len() });
+    if (heard as f64) < MATCHED * could_match as f64 && !settings.allow_mismatch {
+        return Err(Error::WrongRecording { aligned: heard, words: script.words.len() });
     }
     if let Some(features) = features {
         second_pass(&script, &mut timings, recording, features, settings.language);
     }
     advance(settings.progress, 0.0)?;
+    hold_to_given_times(&script, &mut timings);
     for lines in &sequences {
-        gaps::estimate(&script, lines, &mut timings, &speech, duration);
+        gaps::estimate(&script, lines, &bounds, &mut timings, &speech, duration);
     }
     Ok(Timed {
         untranscribed: gaps::untranscribed(&timings, &speech, duration),
         transcript: transcript(&script, &timings, settings.language),
         retimed,
-    })
-}
-
-fn attempt(
-    script: &Script,
-    recording: &dyn Recording,
-    progress: Progress,
-) -> Result<Attempt, Error> {
-    let plan = plan::plan(script, recording)?;
-    let (indices, passages): (Vec<_>, Vec<_>) =
-        plan.tasks.into_iter().map(|task| (task.indices, task.passage)).unzip();
-    let mut timed = recording.time(&passages, progress)?;
-    let retries = passages.iter().zip(&timed).map(|(passage, answers)| narrowed(passage, answers));
-    let (again, passages): (Vec<_>, Vec<_>) =
-        retries.enumerate().filter_map(|(at, retry)| Some((at, retry?))).unzip();
-    for (at, answers) in again.into_iter().zip(recording.time(&passages, progress)?) {
-        timed[at] = answers;
-    }
-    let mut answers = vec![Answer::Missing; script.words.len()];
-    for (indices, timed) in indices.into_iter().zip(timed) {
-        indices.into_iter().zip(timed).for_each(|(index, answer)| answers[index] = answer);
-    }
-    let (asides, main): (Vec<_>, Vec<_>) = (0..script.lines.len()).partition(|&i| plan.aside[i]);
-    let sequences: Vec<_> = asides.into_iter().map(|line| vec![line]).chain([main]).collect();
-    for lines in &sequences {
-        let words = lines.iter().flat_map(|&line| script.lines[line].words.clone());
-        verdict::put_in_order(&mut answers, words);
-    }
-    let timings = verdict::judge(script, answers, recording.duration());
-    let aligned = timings.iter().filter(|timing| timing.is_aligned).count();
-    Ok(Attempt { timings, sequences, aligned })
-}
-
-/// Words may leave the time that came with them only if they are clearly heard outside it.
-/// Otherwise this is the passage to try instead.
-fn narrowed<'a>(passage: &Passage<'a>, answers: &[Answer]) -> Option<Passage<'a>> {
-    let window = Span {
-        start: passage.rough.start.saturating_sub(GIVEN_MARGIN).max(passage.window.start),
-        end: passage.rough.end.saturating_add(GIVEN_MARGIN).min(passage.window.end),
-    };
-    let found = answers.iter().filter_map(Answer::found);
-    let outside: Vec<_> =
-        found.filter(|word| word.span.start < window.start || word.span.end > window.end).collect();
-    let is_whole = !answers.iter().any(|answer| matches!(answer, Answer::Missing));
-    let stands = !passage.is_given
-        || (outside.is_empty() && is_whole)
-        || verdict::mean_confidence(outside.into_iter()) >= CLEAR;
-    (!stands).then(|| {
-        let words = passage.words[passage.own.clone()].to_vec();
-        Passage { own: 0..words.len(), words, window, ..*passage }
     })
 }
 
@@ -169,6 +104,21 @@ fn second_pass(
     let time = |seconds| ms(seconds).min(recording.duration());
     for (&index, word) in lanes.iter().flatten().zip(runs.iter().flatten()) {
         timings[index].span = Some(Span { start: time(word.start), end: time(word.end) });
+    }
+}
+
+/// A doubtful word is no reason to widen the time that came with its line.
+fn hold_to_given_times(script: &Script, timings: &mut [Timing]) {
+    for line in &script.lines {
+        let Some(given) = line.given else { continue };
+        let timings = &mut timings[line.words.clone()];
+        let sure =
+            timings.iter().filter(|word| word.confidence >= CLEAR).filter_map(|word| word.span);
+        let limits = union(sure.chain([given])).unwrap_or(given);
+        for span in timings.iter_mut().filter_map(|word| word.span.as_mut()) {
+            let held = Span { start: span.start.max(limits.start), end: span.end.min(limits.end) };
+            *span = if held.length() > 0 { held } else { *span };
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use utr::{Reason, Span};
 
 use super::Error;
-use super::engine::{Passage, Reach, Recording};
+use super::engine::{Passage, Recording};
 use super::script::{Script, union};
 
 /// A longer line is cut, unless it came with a time that is short enough.
@@ -14,7 +14,9 @@ const LONG_LINE_WORDS: usize = 40;
 const LONG_LINE_MS: u64 = 30_000;
 const PHRASE_WORDS: usize = 20;
 /// How far outside its rough time a phrase's words may lie.
-const MARGIN: u64 = 1000;
+pub(super) const MARGIN: u64 = 1000;
+/// The same for a phrase that is spoken over another, whose words it must not take.
+pub(super) const ASIDE_MARGIN: u64 = 250;
 /// A phrase that starts this long before another ends is spoken over it.
 const OVERLAP: u64 = 200;
 
@@ -43,6 +45,15 @@ pub(super) struct Plan<'a> {
     pub tasks: Vec<Task<'a>>,
     /// By line, whether it is spoken over another, and so is timed by itself.
     pub aside: Vec<bool>,
+    /// By line, where an untimed line of a conversation is expected.
+    pub expected: Vec<Option<Expected>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Expected {
+    pub span: Span,
+    /// Whether its own words place it, and not only its neighbours.
+    pub is_recognised: bool,
 }
 
 pub(super) fn plan<'a>(script: &'a Script, recording: &dyn Recording) -> Result<Plan<'a>, Error> {
@@ -54,11 +65,18 @@ pub(super) fn plan<'a>(script: &'a Script, recording: &dyn Recording) -> Result<
         recover(script, &mut phrases, recording)?;
     }
     phrases.retain(|phrase| !phrase.words.is_empty());
+    let mut expected = vec![None; script.lines.len()];
+    for own in phrases.chunk_by(|a, b| a.line == b.line).filter(|_| !one_voice) {
+        let placed = own.iter().all(|p| p.basis != Basis::Given && p.span.length() > 0);
+        let is_recognised = own.iter().all(|phrase| phrase.basis == Basis::Heard);
+        let span = union(own.iter().map(|phrase| phrase.span)).filter(|_| placed);
+        expected[own[0].line] = span.map(|span| Expected { span, is_recognised });
+    }
 
     let aside = asides(script, &phrases);
     let (mut asides, mut main): (Vec<_>, Vec<_>) = phrases.into_iter().partition(|p| aside[p.line]);
     guess(&mut main, Span { start: 0, end: duration });
-    let mut tasks = gather(script, &main, reach, Span { start: 0, end: duration }, duration);
+    let mut tasks = gather(script, &main, recording, Span { start: 0, end: duration }, MARGIN);
     for line in asides.chunk_by_mut(|a, b| a.line == b.line) {
         let known = line.iter().filter(|phrase| phrase.basis != Basis::Guessed);
         let within = union(known.map(|phrase| phrase.span)).unwrap_or_else(|| {
@@ -68,9 +86,9 @@ pub(super) fn plan<'a>(script: &'a Script, recording: &dyn Recording) -> Result<
             Span { start, end: main.get(next).map_or(duration, |next| next.span.start).max(end) }
         });
         guess(line, within);
-        tasks.extend(gather(script, line, reach, within, duration));
+        tasks.extend(gather(script, line, recording, within, ASIDE_MARGIN));
     }
-    Ok(Plan { tasks, aside })
+    Ok(Plan { tasks, aside, expected })
 }
 
 fn cut(script: &Script) -> Vec<Phrase> {
@@ -117,10 +135,12 @@ fn recover(
     let timings = utr::recover(&Vec::from_iter(utterances), &tokens, &options).unwrap_or_default();
     for (phrase, timing) in phrases.iter_mut().zip(timings) {
         if phrase.basis == Basis::Guessed
-            && matches!(timing.reason, Reason::Recognised | Reason::OutOfOrder)
             && let Some(span) = timing.heard.or(timing.span)
         {
-            (phrase.span, phrase.basis) = (span, Basis::Heard);
+            phrase.span = span;
+            if matches!(timing.reason, Reason::Recognised | Reason::OutOfOrder) {
+                phrase.basis = Basis::Heard;
+            }
         }
     }
     Ok(())
@@ -167,10 +187,11 @@ fn guess(phrases: &mut [Phrase], within: Span) {
 fn gather<'a>(
     script: &'a Script,
     phrases: &[Phrase],
-    reach: Reach,
+    recording: &dyn Recording,
     within: Span,
-    duration: u64,
+    margin: u64,
 ) -> Vec<Task<'a>> {
+    let (duration, reach) = (recording.duration(), recording.reach());
     let (mut tasks, mut first) = (Vec::new(), 0);
     for end in 1..=phrases.len() {
         let ends_here = phrases.get(end).is_none_or(|next| {
@@ -185,8 +206,8 @@ fn gather<'a>(
             let (before, own) = (phrases[..first].last(), &phrases[first..end]);
             let around = window(before, own, phrases.get(end), within);
             let window = Span {
-                start: around.start.saturating_sub(MARGIN).min(duration),
-                end: around.end.saturating_add(MARGIN).min(duration),
+                start: around.start.saturating_sub(margin).min(duration),
+                end: around.end.saturating_add(margin).min(duration),
             };
             tasks.push(task(script, [before, phrases.get(end)], own, window));
             first = end;

@@ -8,16 +8,21 @@ use utr::Span;
 use super::engine::{Answer, Found};
 use super::script::Script;
 
+/// The confidence of words that are clearly heard.
+pub(super) const CLEAR: f64 = 0.75;
 /// The least confidence of a word that is called aligned.
 const OWN: f64 = 0.4;
-/// The least confidence of the words around it, and the least share of the recording's usual.
-const AROUND: f64 = 0.47;
-const OF_USUAL: f64 = 0.7;
+/// The least confidence of the words around it.
+const AROUND: f64 = 0.65;
+/// The same, for a word that only shows that this is the right recording.
+const AROUND_PLAUSIBLE: f64 = 0.47;
 /// How many words on either side are around it.
 const NEIGHBOURS: usize = 5;
-/// It stands in an unbroken run of this many letters, or else this share around it was found.
+/// It stands in an unbroken run of this many letters, or else two words in three around it were found.
 const RUN_LETTERS: f64 = 20.0;
-const FOUND_SHARE: f64 = 0.7;
+
+/// A word this short, beside text that was not heard, may well be part of that text.
+const SHORT_LETTERS: f64 = 3.0;
 
 /// What is known of one word's time.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +30,7 @@ pub(super) struct Timing {
     pub span: Option<Span>,
     pub confidence: f64,
     pub is_aligned: bool,
+    pub is_plausible: bool,
     /// How it was read, if it was found.
     pub spoken: String,
     pub is_unspellable: bool,
@@ -56,19 +62,9 @@ pub(super) fn put_in_order(answers: &mut [Answer], indices: impl Iterator<Item =
 }
 
 pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec<Timing> {
-    let usual = mean_confidence(answers.iter().filter_map(Answer::found));
-    let least_around = AROUND.max(OF_USUAL * usual);
-    let mut is_aligned = vec![false; answers.len()];
+    // For each word that could be believed, the confidence of the words around it.
+    let mut support = vec![0.0; answers.len()];
     for line in &script.lines {
-        let is_well_found = |index: usize| {
-            let near = around(index, line.words.clone());
-            let letters = |counts: fn(&Answer) -> bool| -> f64 {
-                let counted = near.clone().filter(|&i| counts(&answers[i]));
-                counted.map(|i| size(&script.words[i].text)).sum()
-            };
-            let found = letters(|answer| matches!(answer, Answer::Found(_)));
-            found >= FOUND_SHARE * (found + letters(|answer| matches!(answer, Answer::Missing)))
-        };
         let found: Vec<_> =
             line.words.clone().filter_map(|i| Some((i, answers[i].found()?))).collect();
         for run in found.chunk_by(|_, (_, next)| !next.after_break) {
@@ -76,24 +72,73 @@ pub(super) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
                 run.iter().map(|(_, word)| size(&word.spoken)).sum::<f64>() >= RUN_LETTERS;
             for (at, &(index, word)) in run.iter().enumerate() {
                 let near = run[around(at, 0..run.len())].iter().map(|&(_, word)| word);
-                is_aligned[index] = word.confidence >= OWN
-                    && mean_confidence(near) >= least_around
-                    && (is_long || is_well_found(index));
+                if word.confidence >= OWN
+                    && (is_long
+                        || is_well_found(script, &answers, around(index, line.words.clone())))
+                    && !(size(&word.spoken) <= SHORT_LETTERS
+                        && borders_missing_text(&answers, index, &line.words))
+                {
+                    support[index] = mean_confidence(near);
+                }
             }
         }
     }
-    let timing = |(answer, is_aligned): (Answer, bool)| match answer {
+    let timing = |(answer, support): (Answer, f64)| match answer {
         Answer::Found(Found { span, confidence, spoken, .. }) => Timing {
             span: Some(Span { start: span.start.min(duration), end: span.end.min(duration) }),
             confidence,
-            is_aligned: is_aligned && span.end <= duration,
+            is_aligned: support >= AROUND && span.end <= duration,
+            is_plausible: support >= AROUND_PLAUSIBLE,
             spoken,
             is_unspellable: false,
         },
         Answer::Missing => Timing::default(),
         Answer::Unspellable => Timing { is_unspellable: true, ..Timing::default() },
     };
-    answers.into_iter().zip(is_aligned).map(timing).collect()
+    let mut timings: Vec<_> = answers.into_iter().zip(support).map(timing).collect();
+    doubt_shared_speech(&mut timings);
+    timings
+}
+
+/// Overlapping turns are timed apart, and a model hears one voice at a time. So of two words that
+/// claim the same sound, only the more confident was heard.
+fn doubt_shared_speech(timings: &mut [Timing]) {
+    let heard = timings.iter().enumerate().filter(|(_, word)| word.is_aligned);
+    let mut heard: Vec<_> = heard.filter_map(|(index, word)| Some((index, word.span?))).collect();
+    heard.sort_by_key(|(_, span)| span.start);
+    heard.into_iter().reduce(|(a, first), (b, second)| {
+        let shared = first.end.min(second.end).saturating_sub(second.start);
+        if 2 * shared <= first.length().min(second.length()) {
+            return (b, second);
+        }
+        let first_wins = (timings[a].confidence, b) > (timings[b].confidence, a);
+        timings[if first_wins { b } else { a }].is_aligned = false;
+        if first_wins { (a, first) } else { (b, second) }
+    });
+}
+
+fn is_unheard(answer: &Answer) -> bool {
+    matches!(answer, Answer::Missing) || answer.found().is_some_and(|word| word.confidence < OWN)
+}
+
+/// Whether the words that were heard are too many to have been picked out of other speech.
+fn is_well_found(script: &Script, answers: &[Answer], words: Range<usize>) -> bool {
+    let sought = words.filter(|&i| !matches!(answers[i], Answer::Unspellable));
+    let (unheard, heard): (Vec<_>, Vec<_>) = sought.partition(|&i| is_unheard(&answers[i]));
+    let letters = |words: &[usize]| words.iter().map(|&i| size(&script.words[i].text)).sum::<f64>();
+    unheard.is_empty()
+        || (heard.len() >= 2 * unheard.len()
+            && letters(&heard) >= (RUN_LETTERS / 2.0).max(0.75 * letters(&unheard)))
+}
+
+/// Whether the next word of the line on one side was not heard, nor most of those beyond it.
+fn borders_missing_text(answers: &[Answer], index: usize, line: &Range<usize>) -> bool {
+    let near = around(index, line.clone());
+    let (before, after) = (&answers[near.start..index], &answers[index + 1..near.end]);
+    [(before.last(), before), (after.first(), after)].into_iter().any(|(next, side)| {
+        next.is_some_and(is_unheard)
+            && 2 * side.iter().filter(|a| is_unheard(a)).count() > NEIGHBOURS
+    })
 }
 
 fn around(at: usize, within: Range<usize>) -> Range<usize> {

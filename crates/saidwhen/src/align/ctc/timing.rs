@@ -12,13 +12,18 @@ use crate::align::engine::{Answer, Found, Passage};
 
 // Costs in nats. A letter that was said but misheard costs about 5, and one never said over 10.
 /// Leaving or rejoining the transcript inside a line.
-const WORD_BREAK: f32 = 9.0;
+const WORD_BREAK: f32 = 11.0;
 /// The same, where the transcript suggests a break.
 const LINE_BREAK: f32 = 3.0;
 /// A frame of untranscribed speech.
 const ABSORB: f32 = 2.5;
 /// A letter of unspoken text.
-const SKIP: f32 = 3.0;
+const SKIP: f32 = 4.0;
+/// The same, where someone timed the text and the model is [`UNCLEAR`]: they know better.
+const SKIP_VOUCHED_FOR: f32 = 8.0;
+
+/// Below this [`clarity`], the model is guessing.
+const UNCLEAR: f32 = 0.8;
 
 /// A word has a confidence of one half when the path through it is this many nats a token below
 /// the likeliest. That parts misheard words from unspoken ones better than its letters'
@@ -70,9 +75,11 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
     let end = if passage.window.end >= heard.duration { all } else { frame(passage.window.end) };
     let frames = frame(passage.window.start)..end.min(all);
     if !frames.is_empty() && passage.window.length() > 0 {
-        let mut best = search(heard, &words, frames.clone(), SKIP)?;
+        let is_vouched_for = passage.is_given && clarity(heard, frames.clone()) < UNCLEAR;
+        let skip = if is_vouched_for { SKIP_VOUCHED_FOR } else { SKIP };
+        let mut best = search(heard, &words, frames.clone(), skip)?;
         if choose_readings(heard, &mut words, &readings, &best, &frames)? {
-            best = search(heard, &words, frames, SKIP)?;
+            best = search(heard, &words, frames, skip)?;
         }
         let (mut departures, mut after_break) = (best.path.departures.iter().peekable(), false);
         for (at, word) in words.iter().enumerate() {
@@ -92,6 +99,17 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
 
 fn frame(ms: u64) -> usize {
     (ms / FRAME_MS) as usize
+}
+
+/// The mean probability of the likeliest letter, in frames where that beats the blank.
+fn clarity(heard: &Heard, frames: Range<usize>) -> f32 {
+    let rows = heard.log_probs.chunks_exact(heard.vocabulary.classes());
+    let peaks = rows.skip(frames.start).take(frames.len()).filter_map(|scores| {
+        let peak = scores.iter().copied().fold(f32::MIN, f32::max);
+        (peak > scores[heard.vocabulary.blank as usize]).then(|| peak.exp())
+    });
+    let (sum, count) = peaks.fold((0.0, 0.0), |(sum, count), peak| (sum + peak, count + 1.0));
+    if count > 0.0 { sum / count } else { 1.0 }
 }
 
 fn search(
@@ -132,8 +150,10 @@ fn choose_readings<'a>(
     first_try: &Search,
     frames: &Range<usize>,
 ) -> Result<bool, Error> {
-    /// How far to look for a neighbour that was found, and how many frames it may be away.
-    const NEAR: (usize, usize) = (12, 3000);
+    /// A wrong reading may have pushed its neighbours, so this many on each side are tried with it.
+    const NEIGHBOURS: usize = 3;
+    /// The most frames tried on each side.
+    const NEAR: usize = 1000;
     /// High enough that a reading is skipped only when it cannot fit.
     const NO_SKIP: f32 = 50.0;
     let mut changed = false;
@@ -142,22 +162,26 @@ fn choose_readings<'a>(
         if choices.len() < 2 {
             continue;
         }
-        let earlier = (at.saturating_sub(NEAR.0)..at).rev();
-        let start = earlier.filter_map(|i| first_try.frames(i)).next().map(|found| found.end);
-        let later = at + 1..words.len().min(at + NEAR.0);
-        let end = later.filter_map(|i| first_try.frames(i)).next().map(|found| found.start);
-        // A wrong reading may have pushed its neighbours a little.
-        let start = start.unwrap_or(frames.start).saturating_sub(PAUSE / 2).max(frames.start);
-        let mut gap = start..(end.unwrap_or(frames.end) + PAUSE / 2).min(frames.end);
-        if gap.len() > NEAR.1 {
-            let own = first_try.frames(at).map_or(gap.start, |own| own.start);
-            gap = own.saturating_sub(NEAR.1 / 2).max(gap.start)..gap.end.min(own + NEAR.1 / 2);
-        }
+        let is_found = |i: &usize| first_try.frames(*i).is_some();
+        let earlier = (at.saturating_sub(4 * NEIGHBOURS)..at).rev().filter(is_found);
+        let later = (at + 1..words.len().min(at + 4 * NEIGHBOURS)).filter(is_found);
+        let mut near: Vec<_> =
+            earlier.take(NEIGHBOURS).chain([at]).chain(later.take(NEIGHBOURS)).collect();
+        near.sort_unstable();
+        let found: Vec<_> = near.iter().filter_map(|&i| first_try.frames(i)).collect();
+        let (Some(first), Some(last)) = (found.first(), found.last()) else { continue };
+        // With few neighbours on one side, nothing holds that edge in place.
+        let own = near.partition_point(|&i| i < at);
+        let slack = |neighbours| if neighbours < NEIGHBOURS { NEAR } else { PAUSE };
+        let start = first.start.saturating_sub(slack(own)).max(frames.start);
+        let end = (last.end + slack(near.len() - own - 1)).min(frames.end);
+
+        let mut phrase: Vec<_> = near.iter().map(|&i| words[i].clone()).collect();
         let mut best = (f64::NEG_INFINITY, words[at].reading);
         for reading in choices {
-            let alone = [Spelt { reading, ..words[at].clone() }];
-            let tried = search(heard, &alone, gap.clone(), NO_SKIP)?;
-            if tried.frames(0).is_some() && tried.path.score() > best.0 {
+            phrase[own].reading = reading;
+            let tried = search(heard, &phrase, start..end, NO_SKIP)?;
+            if tried.frames(own).is_some() && tried.path.score() > best.0 {
                 best = (tried.path.score(), reading);
             }
         }
