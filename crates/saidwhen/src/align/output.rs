@@ -140,7 +140,7 @@ impl Alignment {
             } else {
                 doubtful.clear();
             }
-            // editor.mark_doubtful(index, &doubtful);
+            editor.mark_doubtful(index, &doubtful);
         }
         if slots.iter().any(|slot| slot.span.is_some()) {
             editor.link_media(name);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::utterance::marks_estimate;
+use super::utterance::{DOUBTFUL, gives};
 use super::{Bullet, Document, ESTIMATED, Kind, Media, Tier};
 
 /// Headers that must stand above `@Media`, besides those about one participant.
@@ -89,15 +89,31 @@ impl<'a> Editor<'a> {
     /// Notes in `%xalign` that `source`, such as `utr:auto`, estimated the bullet, or with `None`
     /// removes such a note. The tier's other entries stay.
     pub fn mark_estimated(&mut self, index: usize, source: Option<&str>) {
-        let utterance = &self.document.utterances()[index];
-        if source.is_none() && !utterance.is_estimated() {
-            return;
+        self.set_note(index, ESTIMATED, source.map(|source| format!("{source} {ESTIMATED}")));
+    }
+
+    /// Notes in `%xalign` which timing words have doubtful times in `%wor`, or with none removes
+    /// such a note. They are counted from 0 here, and from 1 in the file.
+    pub fn mark_doubtful(&mut self, index: usize, words: &[usize]) {
+        let places = words.iter().map(|word| format!(" {}", word + 1));
+        let note = format!("align:words {DOUBTFUL}{}", String::from_iter(places));
+        self.set_note(index, DOUBTFUL, (!words.is_empty()).then_some(note));
+    }
+
+    /// Replaces the entries of `%xalign` that give `reason`.
+    fn set_note(&mut self, index: usize, reason: &str, note: Option<String>) {
+        let mut changes = self.tiers.get(&index).into_iter().flatten();
+        let old = match changes.find(|(name, _)| name == "xalign") {
+            Some((_, changed)) => changed.as_deref(),
+            None => self.document.utterances()[index].tier("xalign").map(|tier| &*tier.text),
+        };
+        let entries = old.unwrap_or_default().split(';').map(str::trim).filter(|e| !e.is_empty());
+        let (stale, mut kept): (Vec<_>, Vec<_>) = entries.partition(|entry| gives(entry, reason));
+        if note.is_some() || !stale.is_empty() {
+            kept.extend(note.as_deref());
+            let text = kept.join("; ");
+            self.change_tier(index, "xalign", (!text.is_empty()).then_some(text));
         }
-        let old = utterance.tier("xalign").map_or("", |tier| &tier.text);
-        let mark = source.map(|source| format!("{source} {ESTIMATED}"));
-        let kept = old.split(';').map(str::trim).filter(|e| !e.is_empty() && !marks_estimate(e));
-        let text = kept.chain(mark.as_deref()).collect::<Vec<_>>().join("; ");
-        self.change_tier(index, "xalign", (!text.is_empty()).then_some(text));
     }
 
     /// Makes `@Media` fit a file that has times: drops `unlinked`, or adds the header, naming the

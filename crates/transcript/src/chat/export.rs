@@ -5,7 +5,8 @@ use crate::{Content, Status, Transcript, Word};
 
 impl Document {
     /// One utterance for each main tier, holding its timing words and any times from `%wor`.
-    /// Under an estimated bullet, words have the status [`Status::Estimated`] and share its time.
+    /// Under an estimated bullet, words have the status [`Status::Estimated`], and without `%wor`
+    /// share its time. Words that `%xalign` calls doubtful have that status too.
     pub fn to_transcript(&self) -> Transcript {
         Transcript {
             utterances: self.utterances().iter().map(export).collect(),
@@ -18,7 +19,7 @@ fn export(utterance: &Utterance) -> crate::Utterance {
     let texts: Vec<&str> = utterance.timing_words().map(|word| word.text.as_str()).collect();
     let extent = utterance.extent().map(Bullet::seconds);
     let mut exported = match (utterance.wor_times(), extent) {
-        (_, Some((start, end))) if utterance.is_estimated() => {
+        (None, Some((start, end))) if utterance.is_estimated() => {
             let time = |index: usize| start + (end - start) * index as f64 / texts.len() as f64;
             let words = texts.iter().enumerate().map(|(index, text)| Word {
                 status: Status::Estimated,
@@ -32,7 +33,14 @@ fn export(utterance: &Utterance) -> crate::Utterance {
                     Some((start, end)) => Word::timed(*text, start, end),
                     None => Word::untimed(*text),
                 });
-            crate::Utterance::from_words(words.collect())
+            let mut words: Vec<_> = words.collect();
+            let guessed = 0..if utterance.is_estimated() { words.len() } else { 0 };
+            for at in guessed.chain(utterance.doubtful_words()) {
+                if let Some(word) = words.get_mut(at).filter(|word| word.start.is_some()) {
+                    word.status = Status::Estimated;
+                }
+            }
+            crate::Utterance::from_words(words)
         }
         (None, _) => crate::Utterance::from_text(texts.join(" ")),
     };

@@ -6,6 +6,8 @@ use super::Bullet;
 
 /// The word by which an entry of `%xalign` says that the utterance's bullet was not measured.
 pub const ESTIMATED: &str = "estimated";
+/// The word before a list of the words whose times are doubtful.
+pub(super) const DOUBTFUL: &str = "doubtful";
 
 /// A main tier and its dependent tiers.
 #[derive(Debug, Clone, PartialEq)]
@@ -171,7 +173,15 @@ impl Utterance {
 
     /// Whether `%xalign` marks its bullet as an estimate, with an entry like `utr:auto estimated`.
     pub fn is_estimated(&self) -> bool {
-        self.tier("xalign").is_some_and(|tier| tier.text.split(';').any(marks_estimate))
+        self.tier("xalign")
+            .is_some_and(|tier| tier.text.split(';').any(|entry| gives(entry, ESTIMATED)))
+    }
+
+    /// The timing words, counted from 0, whose `%wor` times `%xalign` marks as doubtful.
+    pub fn doubtful_words(&self) -> impl Iterator<Item = usize> {
+        let entries = self.tier("xalign").into_iter().flat_map(|tier| tier.text.split(';'));
+        let places = entries.filter(|entry| gives(entry, DOUBTFUL)).flat_map(str::split_whitespace);
+        places.filter_map(|place| place.parse::<usize>().ok()?.checked_sub(1))
     }
 
     /// Whether it has `+<` or `⌊`.
@@ -187,6 +197,7 @@ impl Utterance {
     }
 }
 
-pub(super) fn marks_estimate(entry: &str) -> bool {
-    entry.split_whitespace().nth(1) == Some(ESTIMATED)
+/// Whether an entry of `%xalign`, which is `module:strategy reason`, gives this reason.
+pub(super) fn gives(entry: &str, reason: &str) -> bool {
+    entry.split_whitespace().nth(1) == Some(reason)
 }

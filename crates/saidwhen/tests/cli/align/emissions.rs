@@ -277,3 +277,27 @@ fn a_backchannel_is_timed_inside_the_turn_that_it_overlaps() {
         }
     }
 }
+
+#[test]
+fn a_misheard_word_keeps_its_time_in_chat_and_reads_back_as_doubtful() {
+    let speech = Speech::silence(4.0).say("the harbour", 0.2, 1.0).say("gxte", 1.1, 1.4);
+    let mut speech = speech.say("closes at seven", 1.5, 3.0);
+    speech.classes[frame(1.4) - 1] = 0;
+    let timed = speech.align_chat("*MOT:\tthe harbour gate closes at seven .\n");
+    assert!(
+        timed.contains(" gate •1100_") && timed.ends_with("%xalign:\talign:words doubtful 3\n"),
+        "{timed}"
+    );
+    assert_eq!(speech.align_chat(&timed), timed);
+    let read = Document::new(timed.replace('•', "\u{15}"), Format::Chat).unwrap();
+    let words = read.transcript().utterances[0].words();
+    assert_eq!([words[1].status, words[2].status], [Status::Aligned, Status::Estimated]);
+}
+
+#[test]
+fn two_speakers_do_not_both_get_one_sound() {
+    let speech = Speech::silence(4.0).say("yeah we walked to the river", 0.2, 3.0);
+    let timed = speech.align_chat("*MOT:\tyeah we walked to the river .\n*CHI:\t+< yeah .\n");
+    let (mother, child) = timed.split_once("*CHI").unwrap();
+    assert!(!mother.contains("%xalign") && child.contains("estimated"), "{timed}");
+}
