@@ -153,7 +153,7 @@ fn folder(aligner: &Aligner, args: &Args) -> anyhow::Result<Outcome> {
     }
 }
 
-fn bar(length: u64, template: &str) -> anyhow::Result<ProgressBar> {
+pub(super) fn bar(length: u64, template: &str) -> anyhow::Result<ProgressBar> {
     let style = ProgressStyle::with_template(template)?;
     Ok(ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear))
 }
@@ -191,6 +191,6 @@ fn tally(summaries: &[Summary]) -> String {
     line
 }
 
-fn count(count: usize, noun: &str) -> String {
+pub(super) fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

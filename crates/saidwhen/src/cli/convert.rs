@@ -38,22 +38,26 @@ fn extensions(allowed: fn(Format) -> bool) -> Vec<&'static str> {
     Format::ALL.into_iter().filter(|&format| allowed(format)).map(Format::extension).collect()
 }
 
-fn formats(allowed: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
+pub(super) fn formats(allowed: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(extensions(allowed))
         .try_map(|name| Format::from_extension(&name).ok_or("not a format"))
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let Args { input, output, to, from, recording } = args;
-    let options = Options { from, recording };
-    let format = to.or(Format::from_path(&output)).filter(|format| format.is_writable());
-    let format = format.with_context(|| {
+pub(super) fn output_format(to: Option<Format>, output: &Path) -> anyhow::Result<Format> {
+    let format = to.or(Format::from_path(output)).filter(|format| format.is_writable());
+    format.with_context(|| {
         let choices = extensions(Format::is_writable).join(", ");
         format!(
             "{} names no format that can be written; end it in, or pass --to, one of {choices}",
             output.display()
         )
-    })?;
+    })
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let Args { input, output, to, from, recording } = args;
+    let options = Options { from, recording };
+    let format = output_format(to, &output)?;
     if input.is_dir() {
         return folder(&input, &output, format, &options);
     }
