@@ -56,6 +56,7 @@ impl Document {
                             conversation_analysis,
                             &mut utterance,
                         );
+                        utterance.words.shrink_to_fit();
                         document.utterances.push(utterance);
                     }
                     // Above `@Begin` it is a title; below, passing over it would drop words.

@@ -50,7 +50,10 @@ impl<'a> Editor<'a> {
     /// Removes the bullets that stand between an utterance's words.
     pub fn remove_inner_bullets(&mut self, utterance: usize) {
         for (_, span) in &self.document.utterances()[utterance].inner_bullets {
-            self.splices.push((self.with_space_before(span), String::new()));
+            // Without a space after it, the bullet is all that parts two words.
+            let is_spaced = self.document.source()[span.end..].starts_with(char::is_whitespace);
+            self.splices
+                .push((self.with_space_before(span), if is_spaced { "" } else { " " }.to_owned()));
         }
     }
 

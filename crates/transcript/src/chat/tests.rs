@@ -133,6 +133,14 @@ fn edits_touch_nothing_else() {
 }
 
 #[test]
+fn removing_a_bullet_joins_no_words() {
+    assert_eq!(
+        edited("*A:\ta •1_2•b•2_3•c .", |editor| editor.remove_inner_bullets(0)),
+        "*A:\ta b c ."
+    );
+}
+
+#[test]
 fn linking_keeps_the_recordings_name_and_kind() {
     assert_eq!(
         edited("@Begin\n@Media:\ttea, video, unlinked\n", |e| e.link_media("x")),
