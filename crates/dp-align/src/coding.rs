@@ -114,3 +114,17 @@ fn encode<T: Alignable>(
     }));
     symbols().all(|symbol| matches!(symbol, Symbol::Word(_)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_and_characters_are_their_own_codes() {
+        let (mut words, mut codes) = Default::default();
+        encode(b"ab", b"c", MatchMode::Exact, &mut words, &mut codes);
+        assert_eq!(codes, [97, 98, 99]);
+        encode(&['é'], &['ж'], MatchMode::Exact, &mut words, &mut codes);
+        assert_eq!(codes, [0xe9, 0x436]);
+    }
+}

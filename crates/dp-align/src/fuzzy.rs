@@ -147,3 +147,17 @@ fn sift(batches: &[Batch], sketch: Sketch, least: f32, hopeful: &mut Vec<usize>)
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A loose bound gives the same answers, slowly.
+    #[test]
+    fn the_bound_is_tight_when_shared_letters_are_in_order() {
+        for (a, b) in [("gonna", "gona"), ("the", "they"), ("his", "this"), ("banana", "bananas")] {
+            let bound = Sketch::new(a).bound(Sketch::new(b));
+            assert!((bound - jaro_winkler(a, b) as f32).abs() < ROUNDING, "{a} {b}: {bound}");
+        }
+    }
+}

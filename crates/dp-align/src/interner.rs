@@ -146,3 +146,16 @@ impl Interner {
         self.ends.len() as u32 - 1
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::hash::BuildHasher;
+
+    use super::*;
+
+    #[test]
+    fn the_middle_of_a_text_reaches_its_hash() {
+        let hash = |text| foldhash::fast::FixedState::default().hash_one(Short::new(text).unwrap());
+        assert_ne!(hash("speaker_01_left"), hash("speaker_02_left"));
+    }
+}

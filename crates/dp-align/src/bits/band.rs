@@ -153,3 +153,44 @@ fn reach(most: usize, holds: impl Fn(usize) -> bool) -> usize {
     }
     low
 }
+
+/// A band that is too wide gives the same answers, slowly, so these tests look at the band itself.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Kernel;
+
+    /// Runs `check` on stripes of 128 rows, with `0..length` as the source.
+    fn with_band(length: u32, target: &[u32], check: impl FnOnce(Band)) {
+        let source: Vec<u32> = (0..length).collect();
+        let (alphabet, costs) = (1 << 16, Costs::Unit);
+        let problem = Problem { source: &source, target, alphabet, partners: None, costs };
+        let scalar = Kernel::available().next().unwrap();
+        scalar.install(|| check(Band::new(&problem, &mut Scratch::default())));
+    }
+
+    #[test]
+    fn the_band_is_no_wider_than_the_limit_allows() {
+        with_band(1000, &Vec::from_iter(0..1000), |mut band| {
+            assert_eq!(band.columns(&band.origin(), band.end, 40), Some(0..=20 + 128));
+            let below = band.stripes.bottom(&band.origin(), 0..=1000);
+            assert_eq!(band.columns(&below, band.end, 40), Some(108..=148 + 128));
+        });
+    }
+
+    #[test]
+    fn the_scout_keeps_to_the_diagonal_through_a_garbled_passage() {
+        let mut target = Vec::from_iter(0..4000);
+        target[1000..1400].fill(9999);
+        with_band(4000, &target, |mut band| assert_eq!(band.scout(), 400));
+    }
+
+    #[test]
+    fn a_lost_scout_does_not_set_the_limit() {
+        let target = Vec::from_iter((0..100).chain(30_000..30_600).chain(100..19_400));
+        with_band(20_000, &target, |mut band| {
+            assert!(band.scout() > 10_000);
+            assert_eq!(band.solve().1, 1200);
+        });
+    }
+}
