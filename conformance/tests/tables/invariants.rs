@@ -59,6 +59,28 @@ fn drifting_pair() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     )
 }
 
+/// Long enough to cross lanes and stripes: a copy with swaps, some of them apart, and long gaps.
+fn long_pair() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+    let lengths = proptest::sample::select(&[0, 1, 63, 64, 65, 129, 257, 511, 513, 700][..]);
+    let text = (lengths, 2..20u8).prop_flat_map(|(length, symbols)| vec(0..symbols, length));
+    let edits = vec((0..9u8, 0..1000usize, 0..4usize), 0..250);
+    (text, edits, vec(0..4u8, 0..120), any::<bool>()).prop_map(|(text, edits, junk, flip)| {
+        let mut copy = text.clone();
+        for (kind, at, apart) in edits {
+            let at = at % (copy.len() + 1);
+            if at + apart + 2 > copy.len() {
+                copy.splice(at..at, junk.iter().copied());
+            } else if kind < 8 {
+                copy.swap(at, at + 1);
+                copy.splice(at + 1..at + 1, junk.iter().copied().take(apart));
+            } else {
+                copy.drain(at..copy.len().min(at + 8 * apart));
+            }
+        }
+        if flip { (copy, text) } else { (text, copy) }
+    })
+}
+
 fn unit(a: &[u8], b: &[u8], rule: Transposition) -> f64 {
     table::align(a, b, &Uniform::UNIT, rule).unwrap().cost
 }
@@ -77,6 +99,7 @@ fn ways_in(
         if x == y {
             ways.push((Edit::Match, cells[i - 1][j - 1] + w.keep(x)));
         } else {
+            ways.push((Edit::Substitute, cells[i - 1][j - 1] + w.substitute(x, y)));
             if let (Some(k), Some(l)) = (last(&a[..i], y), last(&b[..j], x))
                 && (rule == Transposition::Damerau
                     || rule == Transposition::Adjacent && (k + 2, l + 2) == (i, j))
@@ -85,7 +108,6 @@ fn ways_in(
                 let inserted: f64 = b[l + 1..j - 1].iter().map(|s| w.insert(s)).sum();
                 ways.push((Edit::Transpose, cells[k][l] + deleted + inserted + w.transpose(y, x)));
             }
-            ways.push((Edit::Substitute, cells[i - 1][j - 1] + w.substitute(x, y)));
         }
     }
     ways.extend(a[..i].last().map(|x| (Edit::Delete, cells[i - 1][j] + w.delete(x))));
@@ -176,6 +198,21 @@ proptest! {
     fn the_triangle_inequality_holds(a in word(), b in word(), c in word()) {
         for rule in [Transposition::None, Transposition::Damerau] {
             prop_assert!(unit(&a, &c, rule) <= unit(&a, &b, rule) + unit(&b, &c, rule));
+        }
+    }
+
+    #[test]
+    fn every_kernel_finds_the_full_tables_path_at_uniform_costs(
+        (a, b) in prop_oneof![long_pair(), drifting_pair(), (word(), word())],
+        substitution in 0.0..2.5,
+    ) {
+        let fraction = Uniform { substitution, ..Uniform::UNIT };
+        for (rule, weights) in RULES.into_iter().zip([fraction, Uniform::UNIT, Uniform::UNIT]) {
+            let table = table::fill(&a, &b, &weights, rule).unwrap();
+            for kernel in dp_align::Kernel::available() {
+                let script = kernel.install(|| table::align(&a, &b, &weights, rule)).unwrap();
+                prop_assert!(&script == table.script(), "{kernel:?}, {rule:?}");
+            }
         }
     }
 

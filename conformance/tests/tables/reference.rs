@@ -56,7 +56,7 @@ fn distances_with_transposition() {
 
 #[test]
 fn a_table_too_large_to_hold_is_refused_with_its_size() {
-    let (long, longer) = (vec![0; 19_999], vec![1; 99_999]);
+    let (long, longer) = (vec![0; 19_999], vec![1; 499_999]);
     let refusal = table::fill(&long, &long, &Uniform::UNIT, Transposition::None).unwrap_err();
     assert_eq!(refusal, Error::TooLarge { rows: 20_000, columns: 20_000, bytes: 3_600_000_000 });
     assert!(refusal.to_string().ends_with("it would take 3434 MiB, and the limit is 1024 MiB"));
@@ -64,7 +64,7 @@ fn a_table_too_large_to_hold_is_refused_with_its_size() {
     let refusal = table::fill(&long, &long, &Uniform::UNIT, Transposition::Damerau).unwrap_err();
     assert!(matches!(refusal, Error::TooLarge { bytes: 3_600_160_000, .. }));
     let refusal = table::align(&long, &longer, &Uniform::UNIT, Transposition::None).unwrap_err();
-    assert!(matches!(refusal, Error::TooLarge { rows: 20_000, columns: 100_000, .. }));
+    assert!(matches!(refusal, Error::TooLarge { rows: 20_000, columns: 500_000, .. }));
 }
 
 #[test]

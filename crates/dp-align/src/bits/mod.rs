@@ -11,7 +11,7 @@ pub(crate) mod lanes;
 mod record;
 pub(crate) mod recurrence;
 mod stripe;
-mod sweep;
+pub(crate) mod sweep;
 
 use band::Band;
 use lanes::{AlignedWords, Scalar};

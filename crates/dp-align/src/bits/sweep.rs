@@ -133,7 +133,7 @@ fn step<R: Recurrence, L: Lanes>(
 /// Gives each lane of a vector the mask of its own column.
 ///
 /// Lanes are held back by 1, 2 and 4 steps in turn: three blends are far cheaper than a gather.
-struct Skew<'a, L: Lanes> {
+pub(crate) struct Skew<'a, L: Lanes> {
     lanes: L,
     masks: &'a [u64],
     /// What each of the three blends was lately given, oldest first.
@@ -143,7 +143,7 @@ struct Skew<'a, L: Lanes> {
 impl<'a, L: Lanes> Skew<'a, L> {
     /// `columns` opens with the one that the last lane is about to compute.
     #[inline(always)]
-    fn new(lanes: L, masks: &'a [u64], columns: &[u32]) -> Self {
+    pub fn new(lanes: L, masks: &'a [u64], columns: &[u32]) -> Self {
         let zero = lanes.splat(0);
         let mut skew = Self { lanes, masks, recent: (zero, [zero; 2], [zero; 4]) };
         for &start in &columns[..L::LEN - 1] {
@@ -154,7 +154,7 @@ impl<'a, L: Lanes> Skew<'a, L> {
 
     /// `start` is the first lane's next column.
     #[inline(always)]
-    fn next(&mut self, start: u32) -> L::Bits {
+    pub fn next(&mut self, start: u32) -> L::Bits {
         let (lanes, (one, two, four)) = (self.lanes, self.recent);
         let now = lanes.load(&self.masks[start as usize..start as usize + L::LEN]);
         let up_to_one = lanes.blend(1, now, one);

@@ -2,7 +2,9 @@
 //!
 //! [`fill`] keeps every cell, in O(nm) time and memory. [`align`] finds the same path within a
 //! band that widens until it proves the path cheapest: O(nd) time and bytes, where d is the
-//! distance counted in cheapest gaps. For plain costs, [`crate::align`] is much faster.
+//! distance counted in cheapest gaps. [`Uniform`] costs take vectors and an eighth of the bytes,
+//! and unit costs with transposition are bit-parallel. For plain costs, [`crate::align`] is faster
+//! still.
 //!
 //! ```
 //! use dp_align::table::{self, Transposition, Uniform};
@@ -14,12 +16,16 @@
 //! # Ok::<(), table::Error>(())
 //! ```
 
+mod band;
+mod diagonals;
 mod recurrence;
+mod swaps;
 mod weights;
 
 use std::hash::Hash;
 
 use crate::{Alignment, Op};
+use band::{Band, Coded};
 use recurrence::{Problem, Row};
 pub use weights::{Uniform, Weights};
 
@@ -45,10 +51,10 @@ pub enum Transposition {
 pub enum Edit {
     /// Equal symbols.
     Match,
-    /// Either of two columns whose symbols change places.
-    Transpose,
     /// A source symbol replaced.
     Substitute,
+    /// Either of two columns whose symbols change places.
+    Transpose,
     /// A source symbol with no partner.
     Delete,
     /// A target symbol with no partner.
@@ -57,15 +63,15 @@ pub enum Edit {
 
 impl Edit {
     const ALL: [Self; 5] =
-        [Self::Match, Self::Transpose, Self::Substitute, Self::Delete, Self::Insert];
+        [Self::Match, Self::Substitute, Self::Transpose, Self::Delete, Self::Insert];
 
     fn bit(self) -> u8 {
         1 << self as u8
     }
 
-    /// `_`, `t`, `s`, `d` or `i`.
+    /// `_`, `s`, `t`, `d` or `i`.
     pub fn letter(self) -> char {
-        ['_', 't', 's', 'd', 'i'][self as usize]
+        ['_', 's', 't', 'd', 'i'][self as usize]
     }
 }
 
@@ -150,6 +156,12 @@ impl Table {
     }
 }
 
+/// Unlike `f64::min`, one instruction.
+#[inline(always)]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
 fn edits_in(bits: u8) -> impl Iterator<Item = Edit> {
     Edit::ALL.into_iter().filter(move |edit| bits & edit.bit() != 0)
 }
@@ -161,9 +173,10 @@ pub fn fill<T: Eq + Hash>(
     weights: &(impl Weights<T> + ?Sized),
     transposition: Transposition,
 ) -> Result<Table, Error> {
-    let problem = Problem::new(source, target, weights, transposition);
-    let whole = source.len().min(target.len());
-    problem.check_size(whole, 1 + size_of::<f64>())?;
+    let coded = Coded::new(source, target);
+    let problem = Problem::new([source, target], &coded, weights, transposition);
+    let whole = coded.band(source.len().min(target.len()));
+    whole.check_size(problem.bytes(whole) + whole.cells() * size_of::<f64>() as u64)?;
     let mut costs = Vec::new();
     let (cost, pointers) = problem.fill_band(whole, |row| costs.push(row.to_vec()));
     Ok(Table { costs, script: problem.trace(cost, &pointers)?, pointers })
@@ -176,18 +189,49 @@ pub fn align<T: Eq + Hash>(
     weights: &(impl Weights<T> + ?Sized),
     transposition: Transposition,
 ) -> Result<Script, Error> {
-    let problem = Problem::new(source, target, weights, transposition);
-    let mut margin = 8;
+    let coded = Coded::new(source, target);
+    let is_usual = |costs: &Uniform| {
+        [costs.gap, costs.substitution].iter().all(|cost| (0.0..1e100).contains(cost))
+    };
+    match (weights.uniform().filter(is_usual), transposition) {
+        (Some(costs), Transposition::None) => {
+            let bytes = |band: Band| band.cells() / diagonals::CELLS_PER_BYTE;
+            widen(&coded, costs.gap, bytes, |band| Ok(diagonals::align(&coded, costs, band)))
+        }
+        (Some(Uniform::UNIT), rule) => {
+            let bytes = |band: Band| band.cells() / swaps::CELLS_PER_BYTE;
+            let apart = rule == Transposition::Damerau;
+            widen(&coded, 1.0, bytes, |band| Ok(swaps::align(&coded, apart, band)))
+        }
+        _ => {
+            let problem = Problem::new([source, target], &coded, weights, transposition);
+            let pass = |band| {
+                let (cost, pointers) = problem.fill_band(band, |_| {});
+                problem.trace(cost, &pointers)
+            };
+            widen(&coded, problem.cheapest_gap(), |band| problem.bytes(band), pass)
+        }
+    }
+}
+
+/// Makes passes over ever wider bands, until one is wide enough for the cost that it finds.
+fn widen(
+    coded: &Coded,
+    cheapest_gap: f64,
+    bytes: impl Fn(Band) -> u64,
+    pass: impl Fn(Band) -> Result<Script, Error>,
+) -> Result<Script, Error> {
+    let check = |margin| coded.band(margin).check_size(bytes(coded.band(margin)));
+    let mut margin = 16;
     loop {
-        problem.check_size(margin, 1)?;
-        let (cost, pointers) = problem.fill_band(margin, |_| {});
-        let enough = problem.margin_for(cost);
+        check(margin)?;
+        let script = pass(coded.band(margin))?;
+        let enough = coded.margin_for(script.cost, cheapest_gap);
         if enough <= margin {
-            return problem.trace(cost, &pointers);
+            return Ok(script);
         }
         // `enough` is sure to do, but a band that missed the path may overstate it by far.
-        let fits = |margin: &usize| problem.check_size(*margin, 1).is_ok();
-        let bold = Some(enough).filter(|&enough| enough <= 16 * margin).filter(fits);
-        margin = bold.unwrap_or(enough.min(4 * margin));
+        let bold = Some(enough).filter(|&enough| enough <= 64 * margin && check(enough).is_ok());
+        margin = bold.unwrap_or(enough.min(8 * margin));
     }
 }

@@ -18,6 +18,11 @@ pub trait Weights<T> {
     fn keep(&self, _symbol: &T) -> f64 {
         0.0
     }
+
+    /// The costs, if they are the same for every symbol. Saying so allows much faster methods.
+    fn uniform(&self) -> Option<Uniform> {
+        None
+    }
 }
 
 /// The same costs for every symbol.
@@ -51,5 +56,9 @@ impl<T> Weights<T> for Uniform {
 
     fn transpose(&self, _: &T, _: &T) -> f64 {
         self.transposition
+    }
+
+    fn uniform(&self) -> Option<Uniform> {
+        Some(*self)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, emit};
+use super::{Outcome, emit, note};
 use crate::distance::{self, Confusions, Options, Prices, Transposition};
 
 const EXAMPLES: &str = "\
@@ -13,20 +13,20 @@ Examples:
   saidwhen distance --files draft.txt final.txt --unit word";
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Args {
     /// The text to start from
     a: String,
     /// The text to turn it into
     b: String,
-    /// Read A and B from the files that they name
+    /// Take A and B from the transcripts that they name
     #[arg(long)]
     files: bool,
     /// What counts as one symbol
     #[arg(long, value_enum, default_value = "char")]
     unit: Unit,
     /// The cost of a substitution; every other edit costs 1
-    #[arg(long, value_name = "N", default_value = "1", value_parser = cost, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = cost)]
     sub_cost: f64,
     /// Halve the cost of a substitution between QWERTY neighbours
     #[arg(long)]
@@ -64,9 +64,10 @@ fn cost(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(usable).ok_or("expected a number from 0 to 1000000000")
 }
 
-/// Lines are joined by `\n`, so that how a file ends them makes no difference.
-fn contents(path: &str) -> anyhow::Result<String> {
-    Ok(transcript::read_text(Path::new(path))?.lines().collect::<Vec<_>>().join("\n"))
+/// Utterances are joined by `\n`, so that how a file ends its lines makes no difference.
+fn contents(document: transcript::Document) -> String {
+    Vec::from_iter(document.transcript().utterances.iter().map(|utterance| utterance.text()))
+        .join("\n")
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -81,8 +82,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         Some(Transpose::Osa) => Transposition::Adjacent,
         Some(Transpose::Damerau) => Transposition::Damerau,
     };
-    let (a, b) =
-        if args.files { (contents(&args.a)?, contents(&args.b)?) } else { (args.a, args.b) };
+    let (a, b) = if args.files {
+        (contents(transcript::read_reference(&args.a)?), contents(transcript::read(&args.b)?))
+    } else {
+        if [&args.a, &args.b].iter().all(|text| Path::new(text).is_file()) {
+            note("these are two file names; --files compares what the files say");
+        }
+        (args.a, args.b)
+    };
     let options = Options { prices, transposition, by_words, table: args.table };
     let measurement = distance::measure(&a, &b, &options)?;
     emit(None, |out| match args.json {

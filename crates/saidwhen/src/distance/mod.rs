@@ -12,7 +12,7 @@ mod lists;
 pub mod spelling;
 mod text;
 
-use dp_align::table::{self, Edit, Script, Weights};
+use dp_align::table::{self, Edit, Script, Uniform, Weights};
 use dp_align::{Costs, Interner};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -77,6 +77,11 @@ impl Weights<&str> for Prices {
 
     fn keep(&self, symbol: &&str) -> f64 {
         if let Self::Confusions(seen) = self { seen.keep(symbol) } else { 0.0 }
+    }
+
+    fn uniform(&self) -> Option<Uniform> {
+        let &Self::Fixed(substitution) = self else { return None };
+        Some(Uniform { substitution, ..Uniform::UNIT })
     }
 }
 

@@ -81,7 +81,7 @@ fn what_cannot_be_done_is_refused_with_the_cause() {
     folder.write("b", "b".repeat(80_000));
     run(&folder, &format!("{long} {longer} --table"))
         .failed(2, &["301 × 401", "too large to print"]);
-    run(&folder, "--files a b --transpose osa").failed(2, &["40001 × 80001", "too large to hold"]);
+    run(&folder, "--files a b --keyboard").failed(2, &["40001 × 80001", "too large to hold"]);
     run(&folder, "a b --sub-cost -1").failed(2, &["from 0"]);
     run(&folder, "a b --sub-cost nan").failed(2, &["from 0"]);
     run(&folder, "a b --confusions bad").failed(2, &["bad", "2", "whole count"]);
@@ -93,4 +93,17 @@ fn long_similar_texts_need_no_whole_table() {
     let text = "the quick brown fox ".repeat(2_500);
     let folder = Folder::with(&[("a", &text), ("b", &text.replacen("quick", "qiuck", 3))]);
     assert_eq!(distance(&folder, "--files a b --transpose damerau"), 3);
+}
+
+#[test]
+fn files_are_compared_by_what_they_say() {
+    let folder = Folder::with(&[
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nred kite\n"),
+        ("b.txt", "red kit\n"),
+    ]);
+    assert_eq!(
+        folder.run(["distance", "--files", "a.srt", "b.txt", "--json"]).json()["distance"],
+        1
+    );
+    assert_eq!(folder.run(["distance", "-4", "4", "--json"]).json()["distance"], 1);
 }
