@@ -47,6 +47,7 @@ impl Loader<'_> {
                     let at = Location::from(&file, start.line.max(1), start.column + 1);
                     let message = format!("{file} does not parse: {cause}");
                     collector.problem(Violation::new(Code::ParseError, at, message));
+                    collector.salvage(&text);
                 }
             }
             Err(_) if may_be_absent && !job.file.exists() => {}

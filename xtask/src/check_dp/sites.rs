@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashSet, HashSetExt};
 
 use super::guards::{self, Guard};
-use super::index::{Index, METAVARIABLE, Mention, Origin, Path, Target};
+use super::index::{GLOB, Index, METAVARIABLE, Mention, Origin, Path, Target};
 use super::report::{Site, Violation};
 use super::resolve::{Def, Resolver};
 use super::workspace::Workspace;
@@ -95,7 +95,8 @@ fn meanings(resolver: &mut Resolver, mention: &Mention, names: &HashSet<&String>
     let Mention { origin, path, local_in, quoted_by } = mention;
     let Some((last, prefix)) = path.segments.split_last() else { return Vec::new() };
     let is_open = |segment: &String| segment == METAVARIABLE;
-    let may_be_guarded = if is_open(last) { !prefix.is_empty() } else { names.contains(last) };
+    let may_be_guarded =
+        if is_open(last) || last == GLOB { !prefix.is_empty() } else { names.contains(last) };
     let is_built_in = |name| resolver.index.macros.iter().all(|rules| rules.name != name);
     if !may_be_guarded || quoted_by.is_some_and(is_built_in) {
         return Vec::new();
@@ -105,9 +106,10 @@ fn meanings(resolver: &mut Resolver, mention: &Mention, names: &HashSet<&String>
     }
     let mut spellings = BTreeSet::new();
     for call in resolver.invocations_around(origin.scope) {
-        let functions =
-            if is_open(last) { &call.arguments[..] } else { std::slice::from_ref(last) };
-        for function in functions.iter().filter(|function| names.contains(function)) {
+        let is_meant = |name: &&String| {
+            last == GLOB || last == *name || (is_open(last) && call.arguments.contains(name))
+        };
+        for function in names.iter().copied().filter(is_meant) {
             for module in module_arguments(&call.arguments) {
                 let filled = prefix
                     .iter()

@@ -178,3 +178,35 @@ app.path = '../app'",
         insta::assert_snapshot!(format, printed);
     }
 }
+
+#[test]
+fn a_broken_file_hides_neither_its_other_items_nor_its_modules() {
+    let fixture =
+        with_source("mod child;\nfn broken( {\n}\nfn later() {\n    dp_align::align();\n}")
+            .and("==> app/src/child.rs\nfn f() { dp_align::align(); }");
+    assert_eq!(fixture.sites(), ["app/src/child.rs:1 f", "app/src/lib.rs:5 later"]);
+}
+
+#[test]
+fn an_import_that_a_macro_assembles_is_a_site() {
+    for (import, argument) in [
+        ("dp_align::align as $n", "go"),
+        ("dp_align::$n", "align"),
+        ("$n::align", "dp_align"),
+        ("$n::*", "dp_align"),
+    ] {
+        let with = |argument| {
+            with_source(&format!(
+                "macro_rules! m {{ ($n:ident) => {{ use {import}; }} }} m!({argument});"
+            ))
+        };
+        assert_eq!(with(argument).sites(), ["app/src/lib.rs:1 m!"], "{import}");
+        assert_eq!(with("other").sites().len(), usize::from(argument == "go"), "{import}");
+    }
+}
+
+#[test]
+fn a_call_deep_in_an_attribute_is_a_site() {
+    let fixture = with_source("#[instrument(fields(cost = dp_align::align()))] fn f() {}");
+    assert_eq!(fixture.sites().len(), 1);
+}

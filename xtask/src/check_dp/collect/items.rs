@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use proc_macro2::Span;
 use syn::visit::{self, Visit};
 use syn::{ForeignItem, Ident, ImplItem, Item, TraitItem, Type, UseTree, Visibility};
 
 use super::{Collector, cfg, name_of};
 use crate::check_dp::index::{
-    Binding, GLOB, Holder, METAVARIABLE, Namespace, Path, Place, ScopeId, ScopeKind, Target,
+    Binding, GLOB, Holder, METAVARIABLE, Mention, Namespace, Path, Place, ScopeId, ScopeKind,
+    Target,
 };
 use crate::check_dp::load::{Job, folder_of};
 use crate::check_dp::report::{Code, Location, Violation};
@@ -185,7 +187,9 @@ impl Collector<'_> {
             UseTree::Group(group) => {
                 return group.items.iter().for_each(|t| self.import(t, visibility, path.clone()));
             }
-            UseTree::Glob(_) => {
+            UseTree::Glob(glob) => {
+                let segments = [&path.segments[..], &[GLOB.to_owned()]].concat();
+                self.assembled_import(&Path { segments, ..path }, GLOB, glob.star_token.span);
                 return self.bind(GLOB.to_owned(), visibility, Target::ModuleImport(path));
             }
             UseTree::Name(leaf) => (&leaf.ident, None),
@@ -201,8 +205,18 @@ impl Collector<'_> {
             path.segments.push(name_of(ident));
         }
         let name = rename.or_else(|| path.segments.last().cloned()).unwrap_or_default();
+        self.assembled_import(&path, &name, ident.span());
         let target = if is_self { Target::ModuleImport(path) } else { Target::Import(path) };
         self.bind(name, visibility, target);
+    }
+
+    /// What a macro imports under or from its arguments cannot be followed, so the import counts.
+    fn assembled_import(&mut self, path: &Path, name: &str, at: Span) {
+        let is_open = name == METAVARIABLE || path.segments.iter().any(|s| s == METAVARIABLE);
+        if is_open && self.place.is_runtime {
+            let (origin, path) = (self.origin(at, at), path.clone());
+            self.index.mentions.push(Mention { origin, path, local_in: None, quoted_by: None });
+        }
     }
 
     fn module(&mut self, module: &syn::ItemMod) {

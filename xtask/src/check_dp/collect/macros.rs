@@ -148,8 +148,16 @@ impl Collector<'_> {
             && !list.path.is_ident("derive")
             && let Ok(arguments) = list.parse_args_with(Arguments::parse_terminated)
         {
-            for argument in arguments.iter().filter(|expr| matches!(expr, Expr::Assign(_))) {
-                self.visit_expr(argument);
+            self.assignments(&arguments);
+        }
+    }
+
+    fn assignments(&mut self, arguments: &Arguments) {
+        for argument in arguments {
+            match argument {
+                Expr::Assign(_) => self.visit_expr(argument),
+                Expr::Call(nested) => self.assignments(&nested.args),
+                _ => {}
             }
         }
     }

@@ -67,6 +67,21 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// Reads those items of a broken file that parse, so that their modules and re-exports are not
+    /// lost. An item is taken to end with an unindented line that ends in `;` or `}`.
+    pub fn salvage(&mut self, text: &str) {
+        let mut item = String::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            item.extend([line, "\n"]);
+            if !line.starts_with(char::is_whitespace) && line.trim_end().ends_with([';', '}']) {
+                if let Ok(file) = syn::parse_file(&item) {
+                    self.visit_file(&file);
+                }
+                item = "\n".repeat(number);
+            }
+        }
+    }
+
     pub fn problem(&mut self, problem: Violation) {
         let package = self.loader.workspace.crates[self.place.krate].package;
         self.index.problems.push((package, problem));
