@@ -117,10 +117,10 @@ def test_each_speaker_has_a_tier_of_words(convert, extension, read):
     assert words_of(on_tiers(tiers, "words")) == words_of(on_tiers(tiers, "utterances"))
 
 
-def test_sclite_scores_our_ctm_against_our_stm(convert, corpus):
+def test_sclite_scores_our_ctm_against_our_stm(convert, corpus, program):
     source = corpus / "formats/aws-transcribe.json"
     files = ["-r", convert("stm", source), "stm", "-h", convert("ctm", source), "ctm"]
-    command = ["sctk", "sclite", *files, "-o", "rsum", "stdout"]
+    command = [program("sctk"), "sclite", *files, "-o", "rsum", "stdout"]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     [total] = [line for line in report.splitlines() if "| Sum " in line]
     assert total.replace("|", " ").split()[2:7] == ["1791", "1791", "0", "0", "0"]

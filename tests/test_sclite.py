@@ -7,6 +7,11 @@ import subprocess
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def sctk(program):
+    program("sctk")
+
+
 def reports(arguments):
     """All, but for those with the times of characters, whose last digit may differ."""
     timed = "" if "ctm" in arguments and "-c" in arguments else "prf sgml"

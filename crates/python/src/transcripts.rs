@@ -25,8 +25,10 @@ impl Source {
             Self::File(path, None) => transcript::read(path)?,
             Self::File(path, Some(name)) => transcript::read_as(path, format(&name)?)?,
             Self::Text(text, name, label) => {
-                let format =
-                    name.map_or_else(|| Ok(Format::detect(&text)), |name| format(&name))?;
+                let format = match name {
+                    Some(name) => format(&name)?,
+                    None => Format::detect(&text).map_err(|fault| fault.in_file(&label))?,
+                };
                 Document::new(text, format).map_err(|fault| fault.in_file(label))?
             }
         })

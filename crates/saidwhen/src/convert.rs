@@ -1,6 +1,7 @@
 //! Writes a transcript, or a folder of them, in another format.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -82,11 +83,12 @@ pub fn folder(
     format: Format,
     options: &Options,
 ) -> Result<Vec<Result<PathBuf, Error>>, Error> {
-    let is_wanted = |path: &PathBuf| {
-        Format::from_path(path).is_some_and(|found| options.from.is_none_or(|from| from == found))
-    };
-    let mut found = files::by_stem(input)?;
-    found.values_mut().for_each(|paths| paths.retain(is_wanted));
+    let mut found = transcripts_below(input, output)?;
+    if let Some(from) = options.from {
+        found
+            .values_mut()
+            .for_each(|paths| paths.retain(|path| Format::from_path(path) == Some(from)));
+    }
     let convert = |(stem, paths): (&String, &Vec<PathBuf>)| {
         let target = output.join(format!("{stem}.{}", format.extension()));
         Some(match &paths[..] {
@@ -96,6 +98,26 @@ pub fn folder(
         })
     };
     Ok(found.par_iter().filter_map(convert).collect())
+}
+
+/// The files below `folder` whose extensions are a format's, by [`files::by_stem`]. If `output` is a
+/// folder inside it, what that holds is an earlier run's, and is left out.
+pub(crate) fn transcripts_below(
+    folder: &Path,
+    output: &Path,
+) -> Result<BTreeMap<String, Vec<PathBuf>>, files::Error> {
+    let nested_output =
+        output.canonicalize().ok().zip(folder.canonicalize().ok()).and_then(|(output, root)| {
+            let below = output.strip_prefix(root).ok().filter(|below| *below != Path::new(""))?;
+            Some(folder.join(below))
+        });
+    let is_input = |path: &PathBuf| {
+        Format::from_path(path).is_some()
+            && !nested_output.as_ref().is_some_and(|output| path.starts_with(output))
+    };
+    let mut found = files::by_stem(folder)?;
+    found.values_mut().for_each(|paths| paths.retain(is_input));
+    Ok(found)
 }
 
 /// A file's name without its extension.

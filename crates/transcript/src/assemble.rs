@@ -66,6 +66,9 @@ pub(crate) fn attach_as_in(mut text: &str, pieces: &mut [Piece]) -> bool {
         attached.push(!text.starts_with(opens_word));
         text = rest;
     }
+    if text.contains(char::is_alphanumeric) {
+        return false;
+    }
     pieces.iter_mut().zip(attached).for_each(|(piece, attached)| piece.is_attached = attached);
     true
 }
@@ -83,6 +86,10 @@ pub(crate) fn whole_words(pieces: Vec<Piece>) -> Vec<Piece> {
         let (is_blank, continues) = (text.is_empty(), piece.is_attached && !after_space);
         after_space = piece.word.text.ends_with(' ');
         match words.last_mut() {
+            // The rest of a character that the piece before began.
+            Some(Piece { word, .. }) if continues && piece.word.text.is_empty() => {
+                word.end = word.end.into_iter().chain(piece.word.end).reduce(f64::max);
+            }
             _ if is_blank => {}
             Some(Piece { word, .. }) if continues => {
                 word.text += text;

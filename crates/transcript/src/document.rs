@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use crate::assemble::Side;
 use crate::phrases::in_segments;
-use crate::{Error, Format, Malformed, Transcript, Unwritable};
+use crate::{Content, Error, Format, Malformed, Transcript, Unwritable, Utterance};
 use crate::{chat, json, nist, plain, subtitles, table, tiers};
 
 /// The longest file that is read.
@@ -94,8 +94,9 @@ pub fn read_reference(path: impl AsRef<Path>) -> Result<Document, Error> {
 fn read_side(path: &Path, side: Side) -> Result<Document, Error> {
     let source = decode_file(path)?;
     let named = Format::from_path(path).filter(|&format| format != Format::Text);
-    let format = named.unwrap_or_else(|| Format::detect(&source));
-    Document::of_side(source, format, side).map_err(|fault| fault.in_file(path))
+    let format = named.map_or_else(|| Format::detect(&source), Ok);
+    let document = format.and_then(|format| Document::of_side(source, format, side));
+    document.map_err(|fault| fault.in_file(path))
 }
 
 /// Reads a transcript as `format`, whatever its name.
@@ -137,6 +138,18 @@ pub fn render(
     format: Format,
     recording: &str,
 ) -> Result<String, Unwritable> {
+    // Elsewhere, the mark of a stretch that is not scored would be taken for a word.
+    let is_speech = |utterance: &&Utterance| match &utterance.content {
+        Content::Text(text) => !text.eq_ignore_ascii_case(nist::stm::EXCLUDED),
+        Content::Words(_) => true,
+    };
+    let speech = || transcript.utterances.iter().filter(is_speech);
+    if ![Format::Stm, Format::Json].contains(&format)
+        && speech().count() < transcript.utterances.len()
+    {
+        let language = transcript.language.clone();
+        return render(&Transcript { language, ..speech().cloned().collect() }, format, recording);
+    }
     // On one time line, different recordings would seem to be said at once.
     let alone = || {
         let timed = transcript.utterances.iter().filter(|utterance| utterance.is_timed());
@@ -185,6 +198,9 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Malformed> {
     // Valid UTF-8 keeps its buffer.
     let (text, damaged) =
         String::from_utf8(bytes).map(|text| (text, false)).unwrap_or_else(|other| {
+            if let Some(text) = json::mended(other.as_bytes()) {
+                return (text, false);
+            }
             let (text, _, damaged) = encoding_rs::UTF_8.decode(other.as_bytes());
             (text.into_owned(), damaged)
         });

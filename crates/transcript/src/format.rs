@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use crate::nist;
+use crate::{Malformed, nist, table};
 
 /// A way to store a transcript.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,9 +81,26 @@ impl Format {
     }
 
     /// The format of a text whose file name does not tell. For prose, it looks at one line.
-    pub fn detect(text: &str) -> Self {
+    /// Fails for a format that is not read, and whose markup would pass for words.
+    pub fn detect(text: &str) -> Result<Self, Malformed> {
         let text = text.trim_start_matches('\u{feff}').trim_start();
-        let opens_with = |opening: &str| text.starts_with(opening);
+        let opens_with = |opening: &str| {
+            text.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening))
+        };
+        let first_line = text.lines().next().unwrap_or_default();
+        let is_clock =
+            |time: &str| time.matches(':').count() == 2 && crate::time::seconds(time).is_ok();
+        if nist::is_rttm(first_line) {
+            return Err(Malformed::whole(nist::RTTM));
+        } else if opens_with("[Script Info]")
+            || first_line
+                .split_once(',')
+                .is_some_and(|(start, end)| is_clock(start) && is_clock(end))
+        {
+            return Err(Malformed::whole(
+                "SSA, ASS and SBV subtitles are not read; save them as SRT or WebVTT",
+            ));
+        }
         let is_json = || {
             let inside = text.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
             inside.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
@@ -94,7 +111,7 @@ impl Format {
                 && lines.next().is_some_and(|number| number.trim() == "1")
                 && lines.next().is_some_and(|times| times.contains("-->"))
         };
-        if opens_with("WEBVTT") {
+        Ok(if opens_with("WEBVTT") {
             Self::Vtt
         } else if opens_with("File type = \"ooTextFile") {
             Self::TextGrid
@@ -108,9 +125,11 @@ impl Format {
             Self::Json
         } else if is_srt() {
             Self::Srt
+        } else if table::opens_tabbed_table(first_line) {
+            Self::Tsv
         } else {
             nist::detect(text).unwrap_or(Self::Text)
-        }
+        })
     }
 
     fn names(self) -> (&'static str, &'static str) {

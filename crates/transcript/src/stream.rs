@@ -40,7 +40,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, Error> {
     pieces.fill(PIECE_BYTES as u64)?;
     let opening = pieces.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     // UTF-16 opens with bytes that are not UTF-8.
-    if !opening.is_empty() && Format::detect(opening) == Format::Text {
+    if !opening.is_empty() && Format::detect(opening) == Ok(Format::Text) {
         return Ok(Opened::Text(pieces));
     }
     pieces.fill(MAX_FILE_BYTES)?;
@@ -48,7 +48,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, Error> {
         return Err(Error::TooLarge { path: pieces.path });
     }
     let text = decode(std::mem::take(&mut pieces.bytes)).map_err(|fault| fault.in_file(path))?;
-    match Format::detect(&text) {
+    match Format::detect(&text).map_err(|fault| fault.in_file(path))? {
         Format::Text => {
             Ok(Opened::Text(Pieces { reader: Some(Box::new(Cursor::new(text))), ..pieces }))
         }

@@ -106,6 +106,23 @@ pub(crate) fn parse(text: &str, format: Format, side: Side) -> Result<Transcript
     Ok(transcript)
 }
 
+/// Whether a line is a spreadsheet's header saved as text, or one of Audacity's labels.
+pub(crate) fn opens_tabbed_table(line: &str) -> bool {
+    let is_time = |cell: &str| cell.contains('.') && seconds(cell).is_ok();
+    match line.split('\t').take(2 * NAMES.len() + 1).collect::<Vec<_>>()[..] {
+        [_] => false,
+        [start, end, _] if is_time(start) && is_time(end) => true,
+        ref cells => {
+            let header = Header::naming(cells.iter().copied());
+            header.has_words() && header.named() > 1 && 2 * header.named() >= header.width
+        }
+    }
+}
+
+fn has_digit(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit())
+}
+
 fn reader(text: &str, separator: u8, quoting: bool) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator).quoting(quoting);
@@ -130,21 +147,29 @@ impl Header {
             if row.len() == 1 && !text.contains('\t') {
                 header.separator = b',';
             }
-            header.get(Column::Text).or(header.get(Column::Prediction)).map(|_| header)
+            // In `u2, truth`, the speaker happened to say a column's name.
+            let is_data = header.named() == 1 && has_digit(row.get(0)?);
+            (header.has_words() && !is_data).then_some(header)
         };
-        let merit = |header: &Self| (header.places.iter().flatten().count(), header.width);
+        let merit = |header: &Self| (header.named(), header.width);
         let better = |best: Self, next: Self| if merit(&next) > merit(&best) { next } else { best };
         opening_rows(text).filter_map(named).reduce(better)
     }
 
-    /// Without a header, only `id, text` and `start, end, text` explain themselves.
+    /// Without a header, only `id, text`, `start, end, text` and LJSpeech's rows explain themselves.
     fn implied(text: &str) -> Option<Self> {
-        let is_id =
-            |id: &str| id.contains(|c: char| c.is_ascii_digit()) && !id.trim().contains(' ');
+        let is_id = |id: &str| has_digit(id) && !id.trim().contains(' ');
+        let is_audio = |path: &str| {
+            [".wav", ".flac", ".mp3"].iter().any(|kind| path.to_lowercase().ends_with(kind))
+        };
         opening_rows(text).take(4).find_map(|(_, separator, row)| {
             let names: &[&str] = match row.len() {
+                2 if is_audio(&row[0]) => &["audio", "text"],
                 2 if is_id(&row[0]) && seconds(&row[1]).is_err() => &["id", "text"],
                 3 if seconds(&row[0]).and(seconds(&row[1])).is_ok() => &["start", "end", "text"],
+                3 if separator == b'|' && is_id(&row[0]) && row[1].contains(' ') => {
+                    &["id", "text", ""]
+                }
                 _ => return None,
             };
             Some(Self { separator, ..Self::naming(names.iter().copied()) })
@@ -179,9 +204,19 @@ impl Header {
         self.places[column as usize]
     }
 
+    fn named(&self) -> usize {
+        self.places.iter().flatten().count()
+    }
+
+    fn has_words(&self) -> bool {
+        self.get(Column::Text).or(self.get(Column::Prediction)).is_some()
+    }
+
     fn rows(&self, text: &str, side: Side, quoting: bool) -> Result<Vec<Row>, Malformed> {
         let above: usize = text.split_inclusive('\n').take(self.lines).map(str::len).sum();
         let body = &text[above..];
+        // Files that were joined repeat their header.
+        let heading = text[..above].lines().last().filter(|_| self.named() > 1).map(str::trim);
         let mut reader = reader(body, self.separator, quoting);
         let (mut record, mut rows) = (StringRecord::new(), Vec::new());
         loop {
@@ -199,7 +234,15 @@ impl Header {
             if record.iter().find(|cell| cell.contains('\n')).is_some_and(|cell| !is_quoted(cell)) {
                 return Err(fault("a quotation mark opens a cell and is not closed".to_owned()));
             }
-            if record.iter().any(|cell| !cell.trim().is_empty()) {
+            // In `"Stop," she said`, the marks are the speaker's.
+            let is_unquoted = |cell: &str| !raw.contains(cell) && !is_quoted(cell);
+            if b"\t|".contains(&self.separator)
+                && raw.contains('"')
+                && record.iter().any(is_unquoted)
+            {
+                return Err(fault("a cell goes on after its closing quotation mark".to_owned()));
+            }
+            if record.iter().any(|cell| !cell.trim().is_empty()) && Some(raw.trim()) != heading {
                 let row = self.row(&record, side).map_err(fault)?;
                 // A spreadsheet's line of sums is no utterance.
                 let is_total = record[0].trim().eq_ignore_ascii_case("total")

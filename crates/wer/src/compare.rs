@@ -4,18 +4,19 @@
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use crate::{Costs, Counts, Interner, Op, score_pair};
 
-/// A word to compare.
+/// A word to compare. Equal words can share their strings.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
     /// Normalised.
-    pub text: String,
+    pub text: Arc<str>,
     /// Its part of speech.
-    pub tag: String,
+    pub tag: Arc<str>,
     /// The index of its utterance. It never decreases along a text.
     pub utterance: usize,
 }

@@ -66,6 +66,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
             convert::to_text(&input, format, &convert::stem(&input), &options).map_err(advised)?;
         emit(None, |out| out.write_all(text.as_bytes()))?;
     } else {
+        let is_folder =
+            output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
+        let name = format!("{}.{}", convert::stem(&input), format.extension());
+        let output = if is_folder { output.join(name) } else { output };
         convert::file(&input, &output, format, &options).map_err(advised)?;
     }
     Ok(Outcome::Done)

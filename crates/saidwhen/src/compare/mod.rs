@@ -51,11 +51,13 @@ pub enum Error {
 /// The gold file with the two tiers added, and the figures.
 pub fn annotate(
     gold: &chat::Document,
-    hypothesis: &chat::Document,
+    hypothesis: chat::Document,
     options: Options,
 ) -> (String, Metrics) {
     let spelling = Spelling::new(gold.language(), options);
-    let (gold_words, hypothesis_words) = (spelling.tokens(gold), spelling.tokens(hypothesis));
+    let hypothesis_words = spelling.tokens(&hypothesis);
+    drop(hypothesis);
+    let gold_words = spelling.tokens(gold);
     let (marked, metrics) = wer::compare::compare(&gold_words, &hypothesis_words);
     let mut rest = &marked[..];
     let mut editor = gold.edit();
@@ -107,7 +109,7 @@ pub fn file(
     files::refuse_overwrite(&table, [gold, hypothesis])?;
     let gold = read_chat(gold, transcript::read_reference, &stem(output))?;
     let hypothesis = read_chat(hypothesis, transcript::read, &stem(output))?;
-    let (text, metrics) = annotate(&gold, &hypothesis, options);
+    let (text, metrics) = annotate(&gold, hypothesis, options);
     files::write(output, text)?;
     // A device, such as /dev/stdout, has nothing beside it.
     if output.is_file() && !output.starts_with("/dev") {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use transcript::Format;
 
 use super::Error;
-use crate::files;
+use crate::convert::transcripts_below;
 
 /// The table with a row for each file of a folder.
 pub(super) const SUMMARY: &str = "compare.csv";
@@ -72,18 +72,9 @@ fn transcripts(
     output: &Path,
     failures: &mut Vec<Error>,
 ) -> Result<BTreeMap<String, PathBuf>, Error> {
-    let nested_output =
-        output.canonicalize().ok().zip(folder.canonicalize().ok()).and_then(|(output, root)| {
-            let below = output.strip_prefix(root).ok().filter(|below| *below != Path::new(""))?;
-            Some(folder.join(below))
-        });
-    let is_result = |path: &Path| {
-        path.to_string_lossy().ends_with(SUMMARY)
-            || nested_output.as_ref().is_some_and(|o| path.starts_with(o))
-    };
     let mut found = BTreeMap::new();
-    for (name, mut paths) in files::by_stem(folder)? {
-        paths.retain(|path| Format::from_path(path).is_some() && !is_result(path));
+    for (name, mut paths) in transcripts_below(folder, output)? {
+        paths.retain(|path| !path.to_string_lossy().ends_with(SUMMARY));
         let chat = paths.iter().find(|path| Format::from_path(path) == Some(Format::Chat));
         match (chat, &paths[..]) {
             (Some(path), _) | (None, [path]) => drop(found.insert(name, path.clone())),

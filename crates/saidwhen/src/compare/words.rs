@@ -1,5 +1,8 @@
 //! The words of a CHAT file that are compared, spelled so that transcribers' habits are no errors.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
 use normalize::{Normalizer, Preset};
 use transcript::chat::{Document, Kind};
 use wer::compare::Token;
@@ -52,16 +55,23 @@ impl Spelling {
     /// The words that `%mor` describes: what was meant, without retraces, fragments or punctuation.
     pub fn tokens(self, document: &Document) -> Vec<Token> {
         let basic = Normalizer::new(Preset::Basic);
-        let mut tokens = Vec::new();
+        let (mut tokens, mut seen) = (Vec::new(), HashSet::<Arc<str>>::default());
+        let mut shared = |text: &str| {
+            seen.get(text).cloned().unwrap_or_else(|| {
+                let text = Arc::<str>::from(text);
+                seen.insert(text.clone());
+                text
+            })
+        };
         for (utterance, line) in document.utterances().iter().enumerate() {
             let tags = line.mor_tags().unwrap_or_default();
             for (index, word) in line.mor_words().enumerate() {
-                let tag = tags.get(index).map_or("?".to_owned(), |tag| tag.to_uppercase());
-                if word.kind == Kind::Separator || tag == "PUNCT" {
+                let tag = shared(&tags.get(index).unwrap_or(&"?").to_uppercase());
+                if word.kind == Kind::Separator || &*tag == "PUNCT" {
                     continue;
                 }
                 let mut push = |text: &str| {
-                    tokens.push(Token { text: text.to_owned(), tag: tag.clone(), utterance })
+                    tokens.push(Token { text: shared(text), tag: tag.clone(), utterance })
                 };
                 if self == Self::Exact {
                     push(&word.text.to_lowercase());

@@ -3,7 +3,7 @@
 use transcript::chat::{Bullet, Utterance};
 
 use super::main_tier::{Splice, is_terminator};
-use super::tokens::{Sentence, Tagged};
+use super::tokens::{Column, Sentence, Tagged};
 
 /// The times of the new words: those of the old words, joined, and divided by length.
 pub(super) fn word_times(old: &Utterance, splices: &[Splice]) -> Option<Vec<Option<Bullet>>> {
@@ -67,11 +67,14 @@ fn mor_item(word: &Tagged<'_>) -> Option<String> {
         return Some((*item).to_owned());
     }
     let is_plain = |c: char| c == '\'' || c == '_' || c.is_alphanumeric() || !c.is_ascii();
-    let lemma = if word.lemma == "_" { word.form } else { word.lemma };
+    let lemma = Some(word.get(Column::Lemma)).filter(|&lemma| lemma != "_").unwrap_or(word.form);
     let lemma = lemma.replace(|c: char| !is_plain(c) || c.is_whitespace(), "_");
-    let tag = Some(word.tag).filter(|tag| tag.chars().all(|c| c.is_ascii_alphabetic()))?;
+    let tag =
+        Some(word.get(Column::Tag)).filter(|tag| tag.chars().all(|c| c.is_ascii_alphabetic()))?;
     let mut item = format!("{}|{lemma}", tag.to_lowercase());
-    for (name, value) in word.features.split('|').filter_map(|feature| feature.split_once('=')) {
+    for (name, value) in
+        word.get(Column::Features).split('|').filter_map(|feature| feature.split_once('='))
+    {
         let value =
             if value == "Yes" { name } else { value }.replace(|c: char| !c.is_alphanumeric(), "");
         item.extend((!value.is_empty()).then(|| format!("-{value}")));
@@ -81,13 +84,14 @@ fn mor_item(word: &Tagged<'_>) -> Option<String> {
 
 /// Such as `1|2|NSUBJ 2|0|ROOT 3|2|PUNCT`, whose last item is the terminator's.
 fn relations(words: &[&Tagged<'_>]) -> Option<String> {
-    let head =
-        |word: &&Tagged<'_>| word.head.parse().ok().filter(|&head: &usize| head <= words.len());
+    let head = |word: &&Tagged<'_>| {
+        word.get(Column::Head).parse().ok().filter(|&head: &usize| head <= words.len())
+    };
     let heads: Vec<usize> = words.iter().map(head).collect::<Option<_>>()?;
     let root = 1 + heads.iter().position(|&head| head == 0)?;
     let mut tier = String::new();
     for (number, (word, head)) in (1..).zip(words.iter().zip(heads)) {
-        let relation = word.relation.to_uppercase().replace(':', "-");
+        let relation = word.get(Column::Relation).to_uppercase().replace(':', "-");
         if !relation.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
             return None;
         }

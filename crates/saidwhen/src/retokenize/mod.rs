@@ -13,7 +13,7 @@ use transcript::chat::{Document, Kind, Utterance};
 use crate::convert::{self, read_chat, stem};
 use crate::files;
 use main_tier::Plan;
-pub use tokens::{Sentence, Tagged, Token, sentences};
+pub use tokens::{Column, Sentence, Tagged, Token, sentences};
 
 /// What to write besides the words.
 #[derive(Debug, Clone, Copy, Default)]
@@ -116,7 +116,10 @@ pub fn retokenize(
                     remark(&utterances[index], false, message);
                 }
                 splices.iter().for_each(|splice| editor.replace(splice.span.clone(), &splice.text));
-                planned.push((index, sentence, splices));
+                report.changed += usize::from(!splices.is_empty());
+                if options.analysis || !(splices.is_empty() || utterances[index].tiers.is_empty()) {
+                    planned.push((index, sentence, splices));
+                }
             }
             Err(why) => {
                 remark(&utterances[index], true, &format!("tainted, so its words are kept: {why}"))
@@ -124,6 +127,9 @@ pub fn retokenize(
         }
     }
 
+    if planned.is_empty() {
+        return Ok((editor.finish(), report));
+    }
     // The dependent tiers are made from the main tiers as they now read.
     let changed = Document::parse(editor.finish()).expect("only words have changed");
     let mut editor = changed.edit();
@@ -151,7 +157,6 @@ pub fn retokenize(
             editor.set_wor(*index, &times);
         }
     }
-    report.changed = planned.iter().filter(|(_, _, splices)| !splices.is_empty()).count();
     report.diagnostics.sort_by_key(|diagnostic| diagnostic.line);
     Ok((editor.finish(), report))
 }

@@ -120,3 +120,44 @@ fn real_files_have_the_right_words_and_times() {
         assert!((first - start).abs().max((last - end).abs()) < 1e-3, "{name}: {first} {last}");
     }
 }
+
+#[test]
+fn characters_that_whisper_cpp_splits_between_tokens_are_mended() {
+    let token = |text: &[u8], from: u32| {
+        let times = format!("\",\"offsets\":{{\"from\":{from},\"to\":{}}}}}", from + 100);
+        [b"{\"text\":\"", text, times.as_bytes()].concat()
+    };
+    let pieces: [&[u8]; 6] = [b" caf\xc3", b"\xa9", b" \xe8", b"\xaa", b"\x9e", b" ok"];
+    let tokens: Vec<_> =
+        pieces.into_iter().zip(0..).map(|(text, n)| token(text, 100 * n)).collect();
+    let opening = r#"{"systeminfo":"","transcription":[{"offsets":{"from":0,"to":600},"text":" café 語 ok","tokens":["#;
+    let folder = Folder::with(&[]);
+    folder.write("a.json", [opening.as_bytes(), &tokens.join(&b','), b"]}]}"].concat());
+    folder.run(["convert", "a.json", "a.ctm"]).succeeded();
+    assert_eq!(
+        folder.read("a.ctm"),
+        "a 1 0.000 0.200 café\na 1 0.200 0.300 語\na 1 0.500 0.100 ok\n"
+    );
+}
+
+#[test]
+fn tables_saved_as_text_are_tables_and_an_unscored_stretch_is_no_word() {
+    for text in [
+        "ID\tText\nu1\tred kite\n",
+        "0.500000\t1.250000\tred kite\n",
+        "f A ann 0.0 1.0 IGNORE_TIME_SEGMENT_IN_SCORING\nf A bo 1.0 2.0 red kite\n",
+    ] {
+        let folder = Folder::with(&[("in.txt", text)]);
+        folder.run(["convert", "in.txt", "out/", "--to", "txt"]).succeeded();
+        assert_eq!(folder.read("out/in.txt"), "red kite\n");
+    }
+}
+
+#[test]
+fn a_second_run_does_not_convert_the_results_of_the_first() {
+    let folder = Folder::with(&[("a.ctm", "f 1 0 1 red\n")]);
+    for _ in 0..2 {
+        folder.run(["convert", ".", "out", "--to", "srt"]).succeeded();
+    }
+    assert!(folder.path("out/a.srt").exists() && !folder.path("out/out").exists());
+}

@@ -6,7 +6,9 @@
 mod node;
 mod own;
 mod services;
+mod split_tokens;
 mod values;
+mod words;
 
 use serde_json::Deserializer;
 
@@ -14,6 +16,7 @@ use crate::assemble::{Side, from_rows, is_in_millis, millis_to_seconds};
 use crate::{Content, Malformed, Transcript, Utterance};
 use node::{Found, Node};
 pub(crate) use own::render;
+pub(crate) use split_tokens::mended;
 use values::Loose;
 
 const UNKNOWN: &str = "this JSON is no known transcript: \
@@ -32,10 +35,15 @@ pub(crate) fn parse(text: &str, side: Side) -> Result<Transcript, Malformed> {
     let (says_millis, is_alone) =
         (records.iter().any(|record| record.says_millis), records.len() == 1);
     let mut rows = Vec::with_capacity(records.len());
+    let has_predictions = records.iter().any(|record| record.is_predicted);
     for mut record in records {
-        if let (Side::Reference, Some(text), [row]) = (side, record.reference, &mut record.rows[..])
-        {
-            row.utterance.content = Content::Text(text);
+        match (side, record.reference, &mut record.rows[..]) {
+            (Side::Reference, Some(text), [row]) => row.utterance.content = Content::Text(text),
+            // Its reference must not stand in for a prediction that it lacks.
+            (Side::Prediction, _, [row]) if has_predictions && !record.is_predicted => {
+                row.utterance.content = Content::default();
+            }
+            _ => {}
         }
         // A service's job number pairs with nothing in another file.
         if is_alone && record.rows.iter().any(|row| row.utterance.is_timed() && row.audio.is_none())

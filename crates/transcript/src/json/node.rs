@@ -8,12 +8,11 @@ use serde::{Deserialize, Deserializer};
 use super::own::FORMAT;
 use super::services::Results;
 use super::values::{Loose, Offsets, Time};
-use crate::assemble::{
-    Piece, Row, attach_as_in, attach_if_marked, attach_tokens, turns, whole_words, word,
-};
+use super::words::{Item, complete, pieces, share_out, timed_tokens};
+use crate::assemble::{Piece, Row, attach_as_in, attach_if_marked, turns, whole_words};
 use crate::error::quoted;
-use crate::time::{ordered, rounded};
-use crate::{Content, Status, Utterance, Word};
+use crate::time::rounded;
+use crate::{Content, Utterance};
 
 /// An object, and the speech in it if any of its keys hold some.
 #[derive(Debug)]
@@ -45,6 +44,8 @@ pub(super) struct Found {
     pub language: Option<String>,
     /// A manifest's `text`, where `rows` has its `pred_text`.
     pub reference: Option<String>,
+    /// Whether it has a key for a prediction.
+    pub is_predicted: bool,
     pub is_own: bool,
     pub says_millis: bool,
 }
@@ -57,8 +58,8 @@ struct Fields {
     language: Loose,
     language_code: Loose,
     lang: Loose,
-    /// whisper.cpp keeps the language here.
-    result: Loose<Language>,
+    /// Vosk's words, or whisper.cpp's language.
+    result: Loose<Item>,
     /// AssemblyAI's, whose times are milliseconds.
     acoustic_model: Loose,
 
@@ -71,11 +72,20 @@ struct Fields {
     words: Loose<Item>,
     tokens: Loose<Item>,
     pred_text: Loose,
+    #[serde(alias = "hyp")]
+    hypothesis: Loose,
+    #[serde(alias = "pred")]
+    prediction: Loose,
+    #[serde(alias = "Text", alias = "TEXT")]
     text: Loose,
+    #[serde(alias = "Transcript")]
     transcript: Loose,
     sentence: Loose,
+    #[serde(alias = "ref")]
+    reference: Loose,
     word: Loose,
 
+    #[serde(alias = "ID", alias = "Id")]
     id: Loose,
     utt_id: Loose,
     utterance_id: Loose,
@@ -88,24 +98,23 @@ struct Fields {
     path: Loose,
     file_name: Loose,
     channel: Loose,
+    #[serde(alias = "Speaker")]
     speaker: Loose,
     speaker_id: Loose,
 
+    #[serde(alias = "Start")]
     start: Time,
+    #[serde(alias = "startTime")]
     start_time: Time,
     offset: Time,
+    #[serde(alias = "End")]
     end: Time,
+    #[serde(alias = "endTime")]
     end_time: Time,
     duration: Time,
     timestamp: Loose,
     offsets: Loose<Offsets>,
     confidence: Loose,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct Language {
-    language: Loose,
 }
 
 impl TryFrom<Fields> for Node {
@@ -120,10 +129,16 @@ impl TryFrom<Fields> for Node {
                 quoted(format)
             ));
         }
-        let nested = take(&mut fields.result).object().unwrap_or_default().language;
+        let nested = match take(&mut fields.result) {
+            words @ Loose::List(_) if fields.words.is_nothing() => {
+                fields.words = words;
+                None
+            }
+            other => other.object().and_then(|result| result.language),
+        };
         let named = [&mut fields.language, &mut fields.language_code, &mut fields.lang].map(take);
         let mut found = Found {
-            language: named.into_iter().chain([nested]).find_map(Loose::text),
+            language: named.into_iter().find_map(Loose::text).or(nested),
             is_own: format.is_some(),
             says_millis: !fields.acoustic_model.is_nothing(),
             ..Found::default()
@@ -191,15 +206,22 @@ impl Fields {
         let (words, words_as_text) = match self.words {
             Loose::List(items) => (Some(pieces(items)?), None),
             Loose::Text(text) => (None, Some(text)),
-            Loose::Nothing => (timed_tokens(self.tokens), None),
+            Loose::Nothing | Loose::Null => (timed_tokens(self.tokens), None),
             _ => return Err("`words` should be a list".to_owned()),
         };
-        let texts = [self.text, self.transcript, self.sentence, self.word];
+        let texts = [self.text, self.transcript, self.sentence, self.word, self.reference];
+        let predictions = [self.pred_text, self.hypothesis, self.prediction];
+        // A recogniser that heard nothing may leave `null`.
+        let is_null = texts.iter().any(|text| matches!(text, Loose::Null));
+        found.is_predicted = predictions
+            .iter()
+            .any(|text| matches!(text, Loose::Null | Loose::Text(_) | Loose::Integer(_)));
         let mut text = texts.into_iter().find_map(Loose::text).or(transcription).or(words_as_text);
-        if let Some(prediction) = self.pred_text.text() {
-            found.reference = text.replace(prediction);
+        if found.is_predicted {
+            let prediction = predictions.into_iter().find_map(Loose::text);
+            found.reference = text.replace(prediction.unwrap_or_default());
         }
-        let has_speech = has_list || words.is_some() || text.is_some();
+        let has_speech = has_list || words.is_some() || text.is_some() || is_null;
         let mut words = words.filter(|words| !words.is_empty());
         // Tokens have been attached already.
         if let Some(words) =
@@ -207,11 +229,18 @@ impl Fields {
             && !text.as_ref().is_some_and(|text| attach_as_in(text, words))
         {
             attach_if_marked(words);
+            text.iter().for_each(|text| complete(words, text));
         }
         let has_words = |row: &Row| matches!(row.utterance.content, Content::Words(_));
 
         let parts = match (segments, words, self.results.object()) {
             (Some(rows), words, _) if words.is_none() || rows.iter().any(has_words) => rows,
+            (Some(rows), Some(words), _)
+                if has_one_voice(&words)
+                    && rows.iter().all(|row| row.utterance.start.is_some()) =>
+            {
+                share_out(words, rows)
+            }
             (_, Some(words), _) if heading.utterance.speaker.is_some() || has_one_voice(&words) => {
                 found.rows.push(with_words(heading, words));
                 return Ok(true);
@@ -270,81 +299,4 @@ fn with_words(heading: Row, mut pieces: Vec<Piece>) -> Row {
         ..stated
     };
     Row { utterance, ..heading }
-}
-
-fn pieces(items: Vec<Loose<Item>>) -> Result<Vec<Piece>, String> {
-    let mut pieces = Vec::with_capacity(items.len());
-    for (number, item) in (1..).zip(items) {
-        pieces.push(match item {
-            Loose::Object(Item(Some(piece))) => piece,
-            Loose::Text(text) => Piece { word: Word::untimed(text), ..Piece::default() },
-            _ => return Err(format!("word {number} of the list above has no `text` or `word`")),
-        });
-    }
-    Ok(pieces)
-}
-
-/// whisper.cpp's tokens, when they have times and are whole characters.
-fn timed_tokens(tokens: Loose<Item>) -> Option<Vec<Piece>> {
-    let Loose::List(tokens) = tokens else { return None };
-    let mut pieces: Vec<Piece> =
-        tokens.into_iter().map(|token| token.object()?.0).collect::<Option<_>>()?;
-    let is_special = |text: &str| text.starts_with("[_") || text.starts_with("<|");
-    pieces.retain(|piece| !is_special(&piece.word.text));
-    attach_tokens(&mut pieces);
-    let is_usable = |Piece { word, .. }: &Piece| {
-        word.start.is_some() && !word.text.contains(char::REPLACEMENT_CHARACTER)
-    };
-    (!pieces.is_empty() && pieces.iter().all(is_usable)).then_some(pieces)
-}
-
-/// An entry of a list of words, unless it has no text.
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "ItemFields")]
-struct Item(Option<Piece>);
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ItemFields {
-    punctuated_word: Loose,
-    text: Loose,
-    word: Loose,
-    start: Time,
-    start_time: Time,
-    end: Time,
-    end_time: Time,
-    offsets: Offsets,
-    confidence: Loose,
-    probability: Loose,
-    score: Loose,
-    p: Loose,
-    status: Option<Status>,
-    speaker: Loose,
-    channel: Loose,
-}
-
-impl TryFrom<ItemFields> for Item {
-    type Error = String;
-
-    fn try_from(item: ItemFields) -> Result<Self, String> {
-        let Some(text) = item.punctuated_word.or(item.text).or(item.word).text() else {
-            return Ok(Self(None));
-        };
-        let [from, to] = item.offsets.seconds();
-        let start = item.start.0.or(item.start_time.0).or(from);
-        let end = item.end.0.or(item.end_time.0).or(to);
-        let confidence = item.confidence.or(item.probability).or(item.score).or(item.p).number();
-        let word = match item.status {
-            // Only our own JSON has a status. It is held to its rules, and kept as it is.
-            Some(status) => {
-                start.zip(end).map(|(start, end)| ordered(start, end)).transpose()?;
-                Word { text, start, end, confidence, status }
-            }
-            // whisper-timestamped's mark for a hesitation.
-            None if text == "[*]" => Word::default(),
-            None => word(text, start, end, confidence),
-        };
-        let (speaker, channel) = (item.speaker.text(), item.channel.text());
-        Ok(Self(Some(Piece { word, speaker, channel, is_attached: false })))
-    }
 }

@@ -12,8 +12,10 @@ use crate::time;
 /// Any value, with objects read as `T`. Unlike an untagged enum, it keeps `T`'s errors.
 #[derive(Debug, Default)]
 pub(super) enum Loose<T = IgnoredAny> {
+    /// The key is absent.
     #[default]
     Nothing,
+    Null,
     Integer(i128),
     Number(f64),
     Text(String),
@@ -47,7 +49,7 @@ impl<T> Loose<T> {
     }
 
     pub fn is_nothing(&self) -> bool {
-        matches!(self, Self::Nothing)
+        matches!(self, Self::Nothing | Self::Null)
     }
 
     pub fn or(self, other: Self) -> Self {
@@ -71,7 +73,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for LooseVisitor<T> {
     }
 
     fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Loose::Nothing)
+        Ok(Loose::Null)
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
@@ -110,7 +112,7 @@ pub(super) struct Time(pub Option<f64>);
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let seconds = match Loose::<IgnoredAny>::deserialize(deserializer)? {
-            Loose::Nothing => return Ok(Self(None)),
+            Loose::Null => return Ok(Self(None)),
             Loose::Text(text) if text.is_empty() => return Ok(Self(None)),
             Loose::Text(text) => time::seconds(&text),
             other => {

@@ -39,6 +39,13 @@ fn source_fields(utterance: &Utterance, recording: &str) -> (String, String) {
     )
 }
 
+pub(crate) const RTTM: &str = "this is RTTM, which says who spoke when and holds no words";
+
+pub(crate) fn is_rttm(line: &str) -> bool {
+    let kind = line.split_ascii_whitespace().next();
+    matches!(kind, Some("SPEAKER" | "SPKR-INFO")) && line.contains("<NA>")
+}
+
 /// Which of the three a text is, when its opening lines could hardly be prose.
 pub(crate) fn detect(text: &str) -> Option<Format> {
     const LINES: usize = 20;

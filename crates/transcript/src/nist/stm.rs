@@ -1,6 +1,6 @@
 //! STM: `recording channel speaker start end [<labels>] words`.
 
-use super::{data_lines, field_or, next_field, source_fields};
+use super::{RTTM, data_lines, field_or, is_rttm, next_field, source_fields};
 use crate::layout::{one_line, place};
 use crate::time::{Seconds, ordered, seconds};
 use crate::{Malformed, Transcript, Utterance};
@@ -60,6 +60,9 @@ pub fn definitions(text: &str) -> impl Iterator<Item = Definition<'_>> {
 }
 
 fn record(line: usize, mut text: &str) -> Result<Record<'_>, String> {
+    if is_rttm(text) {
+        return Err(RTTM.to_owned());
+    }
     let mut field = || {
         next_field(&mut text).ok_or("an STM line is `recording channel speaker start end words`")
     };

@@ -91,7 +91,7 @@ fn tag(text: &str) -> Option<(Tag<'_>, &str)> {
         "br" | "br/" => Tag::Break,
         _ if name.contains(':') => Tag::Time(seconds(inside).ok()?),
         name => match name.trim_start_matches('/') {
-            "font" | "lang" => Tag::Style,
+            "font" | "lang" | "span" => Tag::Style,
             "b" | "c" | "i" | "u" | "v" | "ruby" if annotation.is_empty() => Tag::Style,
             _ => return None,
         },

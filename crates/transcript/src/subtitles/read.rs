@@ -21,7 +21,8 @@ struct Cue<'a> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
-    let is_vtt = text.trim_start().starts_with("WEBVTT");
+    let is_vtt =
+        text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("WEBVTT"));
     let mut cues = cues(text, is_vtt)?;
     // YouTube's automatic captions, which time each word like this, scroll.
     if is_vtt && text.contains("><c>") {
@@ -58,6 +59,11 @@ impl Line<'_> {
         let first = self.text.split([' ', '\t', '-']).next().unwrap_or_default();
         let is_clock = first.starts_with(|c: char| c.is_ascii_digit()) && first.contains(':');
         let is_precise = first.rsplit_once([',', '.']).is_some_and(|(_, ms)| ms.len() == 3);
+        // `1:23.456 is a record` is speech.
+        let has_end = self.text[first.len()..]
+            .split([' ', '\t', '-', '>'])
+            .any(|end| end.starts_with(|c: char| c.is_ascii_digit()) && end.contains(':'));
+        let is_precise = is_precise && (has_end || self.text.contains("->"));
         is_clock && (is_precise || (first.matches(':').count() == 2 && self.text.contains("-->")))
     }
 }
@@ -70,7 +76,8 @@ fn cues(text: &str, is_vtt: bool) -> Result<Vec<Cue<'_>>, Malformed> {
         let fault = |cause| Malformed::at(line.number, cause);
         let keyword = line.text.split([' ', '\t']).next().unwrap_or_default();
         if line.opens_block {
-            in_comment = is_vtt && ["WEBVTT", "NOTE", "STYLE", "REGION"].contains(&keyword);
+            let is_header = cues.is_empty() && keyword.eq_ignore_ascii_case("WEBVTT");
+            in_comment = is_vtt && (is_header || ["NOTE", "STYLE", "REGION"].contains(&keyword));
         }
         let has_arrow = line.text.contains("-->");
         if (line.is_times() && (has_arrow || !in_comment)) || (is_vtt && has_arrow && !in_comment) {

@@ -15,38 +15,39 @@ use crate::time::{checked, ordered};
 use crate::{Malformed, Transcript};
 
 #[derive(Default)]
-struct File {
+struct File<'a> {
+    text: &'a str,
     is_eaf: bool,
     /// Each slot's time. One that has none stands at the time before it.
-    slots: HashMap<String, f64>,
+    slots: HashMap<&'a str, f64>,
     latest: f64,
-    tiers: Vec<FileTier>,
+    tiers: Vec<FileTier<'a>>,
     /// The linguistic types whose labels come from a controlled vocabulary.
     coded_types: HashSet<String>,
 }
 
-struct FileTier {
+struct FileTier<'a> {
     id: String,
     parent: Option<String>,
     participant: Option<String>,
     kind: Option<String>,
-    annotations: Vec<Annotation>,
+    annotations: Vec<Annotation<'a>>,
 }
 
-struct Annotation {
-    id: String,
-    anchor: Anchor,
+struct Annotation<'a> {
+    id: &'a str,
+    anchor: Anchor<'a>,
     label: String,
 }
 
-enum Anchor {
+enum Anchor<'a> {
     Times(f64, f64),
-    Annotation(String),
+    Annotation(&'a str),
 }
 
 pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
     let mut reader = Reader::from_str(text);
-    let mut file = File::default();
+    let mut file = File { text, ..File::default() };
     let (mut depth, mut in_value) = (0_usize, false);
     loop {
         let at = reader.buffer_position() as usize;
@@ -85,12 +86,12 @@ pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
             annotation.label += &label;
         }
     }
-    speech::transcript(file.speech_tiers()).ok_or_else(|| Malformed::whole(speech::NO_SPEECH))
+    speech::transcript(file.speech_tiers())
 }
 
 const NOT_EAF: &str = "an EAF file is XML whose root is <ANNOTATION_DOCUMENT>";
 
-impl File {
+impl File<'_> {
     fn open(&mut self, element: &BytesStart<'_>) -> Result<(), String> {
         let optional = |name: &str| -> Result<Option<String>, String> {
             let attribute = element.try_get_attribute(name).map_err(|error| error.to_string())?;
@@ -100,12 +101,23 @@ impl File {
         };
         let required =
             |name: &str| optional(name)?.ok_or_else(|| format!("this element has no {name}"));
+        // There are several ids to a word, so they stay in the text, as written.
+        let text = self.text;
+        let id = |name: &str| {
+            let attribute = element.try_get_attribute(name).map_err(|error| error.to_string())?;
+            let in_text = |value: &[u8]| {
+                let start = value.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+                text.get(start..start + value.len())
+            };
+            let id = attribute.and_then(|attribute| in_text(attribute.value.as_bytes()));
+            id.ok_or_else(|| format!("this element has no {name}"))
+        };
         let slot = |name: &str| {
-            let id = required(name)?;
+            let id = id(name)?;
             self.slots
-                .get(&id)
+                .get(id)
                 .copied()
-                .ok_or_else(|| format!("there is no time slot {}", quoted(&id)))
+                .ok_or_else(|| format!("there is no time slot {}", quoted(id)))
         };
         let anchor = match element.name().as_ref() {
             "ANNOTATION_DOCUMENT" => {
@@ -121,7 +133,7 @@ impl File {
                         .map_err(|_| format!("{} is not a time", quoted(&value)))?;
                     self.latest = checked(millis / 1e3)?;
                 }
-                self.slots.insert(required("TIME_SLOT_ID")?, self.latest);
+                self.slots.insert(id("TIME_SLOT_ID")?, self.latest);
                 None
             }
             "TIER" => {
@@ -140,7 +152,7 @@ impl File {
             }
             "ALIGNABLE_ANNOTATION" => Some((slot("TIME_SLOT_REF1")?, slot("TIME_SLOT_REF2")?))
                 .map(|(start, end)| Anchor::Times(start, end)),
-            "REF_ANNOTATION" => Some(Anchor::Annotation(required("ANNOTATION_REF")?)),
+            "REF_ANNOTATION" => Some(Anchor::Annotation(id("ANNOTATION_REF")?)),
             _ => None,
         };
         if let Some(anchor) = anchor {
@@ -148,49 +160,59 @@ impl File {
             if let (Anchor::Times(start, end), None) = (&anchor, &tier.parent) {
                 ordered(*start, *end)?;
             }
-            let id = required("ANNOTATION_ID")?;
+            let id = id("ANNOTATION_ID")?;
             tier.annotations.push(Annotation { id, anchor, label: String::new() });
         }
         Ok(())
     }
 
     /// The independent tiers, with the dependent ones that time their words or hold their text.
-    fn speech_tiers(&self) -> Vec<Tier> {
-        let annotations = self.tiers.iter().flat_map(|tier| &tier.annotations);
-        let timed = annotations.filter_map(|annotation| match annotation.anchor {
-            Anchor::Times(start, end) => Some((annotation.id.as_str(), (start, end))),
-            Anchor::Annotation(_) => None,
-        });
-        let times: HashMap<&str, (f64, f64)> = timed.collect();
-        let read = |tier: &FileTier| {
-            let interval = |annotation: &Annotation| {
-                let (start, end) = match &annotation.anchor {
-                    Anchor::Times(start, end) => (*start, *end),
-                    Anchor::Annotation(id) => *times.get(id.as_str())?,
+    fn speech_tiers(mut self) -> Vec<Tier> {
+        self.slots = HashMap::default();
+        let annotations = || self.tiers.iter().flat_map(|tier| &tier.annotations);
+        let mut times = HashMap::default();
+        for annotation in annotations() {
+            if let Anchor::Annotation(id) = annotation.anchor {
+                times.insert(id, None);
+            }
+        }
+        for annotation in annotations() {
+            if let (Anchor::Times(start, end), Some(wanted)) =
+                (&annotation.anchor, times.get_mut(annotation.id))
+            {
+                *wanted = Some((*start, *end));
+            }
+        }
+        let read = |tier: FileTier<'_>| {
+            let interval = |Annotation { anchor, label, .. }| {
+                let (start, end) = match anchor {
+                    Anchor::Times(start, end) => (start, end),
+                    Anchor::Annotation(id) => (*times.get(id)?)?,
                 };
-                Some(Interval { start, end, label: annotation.label.clone() })
+                Some(Interval { start, end, label })
             };
             let mut read =
-                Tier::named(&tier.id, tier.annotations.iter().filter_map(interval).collect());
+                Tier::named(&tier.id, tier.annotations.into_iter().filter_map(interval).collect());
             if tier.kind.as_ref().is_some_and(|kind| self.coded_types.contains(kind)) {
                 read.role = Role::Other;
             }
-            read.speaker = tier.participant.clone().or(read.speaker);
+            read.speaker = tier.participant.or(read.speaker);
             read
         };
-        let independent = self.tiers.iter().filter(|tier| tier.parent.is_none());
-        let mut tiers: Vec<Tier> = independent.clone().map(read).collect();
-        let positions: HashMap<&str, usize> =
-            independent.map(|tier| tier.id.as_str()).zip(0..).collect();
-        for child in &self.tiers {
+        let (independent, dependent): (Vec<_>, Vec<_>) =
+            self.tiers.into_iter().partition(|tier| tier.parent.is_none());
+        let positions: HashMap<String, usize> =
+            independent.iter().map(|tier| tier.id.clone()).zip(0..).collect();
+        let mut tiers: Vec<Tier> = independent.into_iter().map(read).collect();
+        for child in dependent {
             let Some(&position) = child.parent.as_deref().and_then(|id| positions.get(id)) else {
                 continue;
             };
-            let (parent, tier) = (&tiers[position], read(child));
             let is_timed = child
                 .annotations
                 .iter()
                 .all(|a| matches!(a.anchor, Anchor::Times(start, end) if start < end));
+            let (parent, tier) = (&tiers[position], read(child));
             let is_wanted = match parent.role {
                 // Toolbox's habit: `ref` numbers the utterances, and `tx` below it has their text.
                 Role::Other => tier.role == Role::Utterances,

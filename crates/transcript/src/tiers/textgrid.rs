@@ -45,7 +45,7 @@ pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
     if values.next().is_ok() {
         return Err(values.fault("there is more here than the `size` above announces"));
     }
-    speech::transcript(tiers).ok_or_else(|| Malformed::whole(speech::NO_SPEECH))
+    speech::transcript(tiers)
 }
 
 /// The numbers, strings and flags of a Praat file.

@@ -81,3 +81,23 @@ fn deep_nesting_in_what_is_skipped_costs_no_stack() {
     assert_eq!(crate::read(&xml, Format::Eaf), "");
     assert!(parse(&"{\"transcription\":".repeat(1000), Format::Json).is_err());
 }
+
+#[test]
+fn markup_that_would_pass_for_words_is_refused() {
+    let rttm = "SPEAKER f 1 0.50 1.25 <NA> <NA> ann <NA> <NA>\n";
+    assert!(parse(rttm, Format::Stm).unwrap_err().cause.contains("holds no words"));
+    for (text, name) in
+        [(rttm, "RTTM"), ("[Script Info]\n", "ASS"), ("0:00:01.000,0:00:02.000\nred\n", "SBV")]
+    {
+        assert!(Format::detect(text).unwrap_err().cause.contains(name));
+    }
+}
+
+#[test]
+fn a_tier_that_may_be_speech_or_notes_is_named() {
+    let grid = r#""ooTextFile" "TextGrid" 0 3 <exists> 2 "IntervalTier" "text" 0 3 1 0 3 "red kite"
+        "IntervalTier" "Bo" 0 3 1 1 2 "mhm""#;
+    assert!(parse(grid, Format::TextGrid).unwrap_err().cause.contains("`Bo` may be a speaker's"));
+    let renamed = grid.replace("Bo", "Bo - utterances");
+    assert_eq!(crate::read(&renamed, Format::TextGrid), "0-3: red kite\nBo 1-2: mhm");
+}

@@ -195,7 +195,7 @@ proptest! {
         }
         text.truncate(kept.map_or(usize::MAX, |kept| kept.index(text.len() + 1)));
         let text: String = text.into_iter().collect();
-        for format in [format, Format::detect(&text)] {
+        for format in [format, Format::detect(&text).unwrap_or(format)] {
             match Document::new(text.clone(), format) {
                 Ok(document) => Format::ALL.into_iter().for_each(|to| drop(render(document.transcript(), to, "f"))),
                 Err(fault) => prop_assert!(fault.line <= Some(1 + text.matches(['\n', '\r']).count()), "{}", fault),

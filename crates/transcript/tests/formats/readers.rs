@@ -114,6 +114,55 @@ pub const SAMPLES: &[(Format, &str, &str)] = &[
         {"start_time":"1.0","end_time":"2.0","alternatives":[{"content":"Yes"}],"type":"pronunciation"}]}}"#,
         "spk_0 0.5-1: Hi.@0.5-1\nspk_1 1-2: Yes@1-2",
     ),
+    // Vosk
+    (
+        Format::Json,
+        r#"{"result":[{"conf":1,"start":0.5,"end":0.75,"word":"Red"},{"start":0.75,"end":1.25,"word":"kite."}],"text":"Red kite."}"#,
+        RED_KITE,
+    ),
+    // OpenAI's service lists words beside the segments.
+    (
+        Format::Json,
+        r#"{"segments":[{"start":0,"end":1,"text":"Hi.","speaker":"A"},{"start":1,"end":2,"text":"Bye.","speaker":"B"}],
+        "words":[{"word":"Hi","start":0,"end":1},{"word":"Bye","start":1,"end":2}]}"#,
+        "A 0-1: Hi@0-1\nB 1-2: Bye@1-2",
+    ),
+    // The list of words leaves some out.
+    (
+        Format::Json,
+        r#"{"segments":[{"start":0,"end":3,"text":"1 gate 42","words":[{"word":"gate","start":1,"end":2}]},
+        {"start":3,"end":5,"text":"gate 43","words":[{"word":"gate","start":3,"end":4}]}]}"#,
+        "0-3: 1 gate@1-2 42\n3-5: gate@3-4 43",
+    ),
+    // A prediction that is null or absent is empty.
+    (
+        Format::JsonLines,
+        r#"{"ID":"a","text":"red","pred_text":null} {"id":"b","text":"red"} {"id":"c","ref":"red","hyp":"bed"}"#,
+        "a:\nb:\nc: bed",
+    ),
+    (Format::JsonLines, r#"{"id":"a","text":null} {"id":"b","Text":"red"}"#, "a:\nb: red"),
+    (Format::Tsv, "u1\tred kite\nu2\ttruth\nu3\tblue\n", "u1: red kite\nu2: truth\nu3: blue"),
+    (Format::Tsv, "id\ttext\nu1\t\"Red\" kite\nid\ttext\nu2\tblue\n", "u1: \"Red\" kite\nu2: blue"),
+    (Format::Csv, "clips/a.wav,red kite\n", "a: red kite"),
+    (Format::Csv, "LJ1|gate 4, then|gate four, then\n", "LJ1: gate 4, then"),
+    (
+        Format::Srt,
+        "1\n00:00:01,000 --> 00:00:02,000\n<span>lap</span>\n1:23.456 wins\n",
+        "1-2: lap 1:23.456 wins",
+    ),
+    (Format::Vtt, "webvtt\n\n00:01.000 --> 00:02.000\nred\n\nNOTE x\n", "1-2: red"),
+    // `Bo` speaks in the pauses of `words`, and `class` describes it.
+    (
+        Format::TextGrid,
+        r#""ooTextFile" "TextGrid" 0 3 <exists> 3 "IntervalTier" "words" 0 3 2 0 1 "red" 1 3 "sil"
+        "IntervalTier" "Bo" 0 3 1 1 3 "yes indeed" "IntervalTier" "class" 0 3 1 0 1 "ADJ""#,
+        "0-1: red@0-1\nBo 1-3: yes indeed",
+    ),
+    (
+        Format::TextGrid,
+        r#""ooTextFile" "TextGrid" 0 3 <exists> 2 "IntervalTier" "words" 0 3 1 0 1 "red" "IntervalTier" "words" 0 3 1 1 2 "kite""#,
+        "0-1: red@0-1\n1-2: kite@1-2",
+    ),
     // SegLST
     (
         Format::Json,
@@ -192,7 +241,7 @@ fn contents_tell_the_format_and_prose_stays_prose() {
         ("1\n2\n", Format::Text),
         ("", Format::Text),
     ] {
-        assert_eq!(Format::detect(text), format, "{text}");
+        assert_eq!(Format::detect(text), Ok(format), "{text}");
     }
 }
 

@@ -79,7 +79,7 @@ fn frame(seconds: f64) -> usize {
 }
 
 fn document(text: &str) -> Document {
-    Document::new(text.to_owned(), Format::detect(text)).unwrap()
+    Document::new(text.to_owned(), Format::detect(text).unwrap()).unwrap()
 }
 
 fn words(alignment: &Alignment) -> Vec<Word> {
