@@ -1,6 +1,6 @@
 """`saidwhen distance` with transposition and fractional costs, beside rapidfuzz.
 
-saidwhen is timed as a whole process that also finds the path; rapidfuzz, as a call for the distance.
+saidwhen is timed as a whole process that also finds the path; rapidfuzz finds the distance.
 """
 
 from __future__ import annotations

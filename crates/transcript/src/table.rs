@@ -163,10 +163,14 @@ impl Header {
             [".wav", ".flac", ".mp3"].iter().any(|kind| path.to_lowercase().ends_with(kind))
         };
         opening_rows(text).take(4).find_map(|(_, separator, row)| {
-            let names: &[&str] = match row.len() {
+            // Spreadsheets pad rows with empty cells.
+            let used = (2..row.len()).rfind(|&at| !row[at].is_empty()).map_or(2, |at| at + 1);
+            let names: &[&str] = match used.min(row.len()) {
                 2 if is_audio(&row[0]) => &["audio", "text"],
                 2 if is_id(&row[0]) && seconds(&row[1]).is_err() => &["id", "text"],
-                3 if seconds(&row[0]).and(seconds(&row[1])).is_ok() => &["start", "end", "text"],
+                2 | 3 if row.len() > 2 && seconds(&row[0]).and(seconds(&row[1])).is_ok() => {
+                    &["start", "end", "text"]
+                }
                 3 if separator == b'|' && is_id(&row[0]) && row[1].contains(' ') => {
                     &["id", "text", ""]
                 }
@@ -238,7 +242,7 @@ impl Header {
             let is_unquoted = |cell: &str| !raw.contains(cell) && !is_quoted(cell);
             if b"\t|".contains(&self.separator)
                 && raw.contains('"')
-                && record.iter().any(is_unquoted)
+                && self.places.iter().flatten().filter_map(|p| record.get(p.index)).any(is_unquoted)
             {
                 return Err(fault("a cell goes on after its closing quotation mark".to_owned()));
             }

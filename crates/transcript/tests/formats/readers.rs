@@ -143,6 +143,7 @@ pub const SAMPLES: &[(Format, &str, &str)] = &[
     (Format::JsonLines, r#"{"id":"a","text":null} {"id":"b","Text":"red"}"#, "a:\nb: red"),
     (Format::Tsv, "u1\tred kite\nu2\ttruth\nu3\tblue\n", "u1: red kite\nu2: truth\nu3: blue"),
     (Format::Tsv, "id\ttext\nu1\t\"Red\" kite\nid\ttext\nu2\tblue\n", "u1: \"Red\" kite\nu2: blue"),
+    (Format::Csv, "u1,red kite,,\n", "u1: red kite"),
     (Format::Csv, "clips/a.wav,red kite\n", "a: red kite"),
     (Format::Csv, "LJ1|gate 4, then|gate four, then\n", "LJ1: gate 4, then"),
     (
