@@ -102,7 +102,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         costs: args.costs,
         normalize: args.normalize,
         substitutions: args.rules()?,
-        ignore: args.ignore.clone(),
+        ignore: args
+            .ignore
+            .iter()
+            .map(|word| word.trim().to_owned())
+            .filter(|word| !word.is_empty())
+            .collect(),
         confusions: top,
         alignments: args.align || layout == Layout::Page,
         cpwer: args.cpwer,

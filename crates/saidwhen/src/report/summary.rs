@@ -30,10 +30,10 @@ pub fn write_summary(out: &mut dyn Write, evaluation: &Evaluation, rows: usize) 
 }
 
 pub(super) fn headline(score: &Score) -> String {
-    let (errors, length) =
-        (counted(score.counts.errors(), "error"), grouped(score.counts.ref_length()));
+    let errors = counted(score.counts.errors(), "error");
+    let length = counted(score.counts.ref_length(), score.unit.plural().trim_end_matches('s'));
     let interval = score.interval.map(|interval| format!("; 95% interval {}", span(interval)));
-    format!("({errors} in {length} {}{})", score.unit.plural(), interval.unwrap_or_default())
+    format!("({errors} in {length}{})", interval.unwrap_or_default())
 }
 
 pub(super) fn details(score: &Score) -> Vec<String> {

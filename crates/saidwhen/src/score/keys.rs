@@ -42,11 +42,11 @@ impl<'a> Keyed<'a> {
         (!keyed.keys.is_empty()).then_some(keyed)
     }
 
-    /// Whether first fields are shaped like ids, and not like a sentence's first word.
-    pub fn look_like_ids(&self) -> bool {
+    /// How many first fields are shaped like ids, and not like a sentence's first word.
+    pub fn count_shaped(&self) -> usize {
         // One line alone may well open with `2020`, `21st` or `well-known`.
         let is_alone = self.keys.len() == 1;
-        self.keys.iter().all(|key| {
+        let is_shaped = |key: &&&str| {
             let has_digit = key.contains(|c: char| c.is_ascii_digit());
             let could_be_a_word = !key.contains(['_', '/'])
                 && !key.starts_with('0')
@@ -57,7 +57,8 @@ impl<'a> Keyed<'a> {
             (has_digit || key.contains(['_', '-', '/']))
                 && !is_prose
                 && !(is_alone && could_be_a_word)
-        })
+        };
+        self.keys.iter().filter(is_shaped).count()
     }
 
     /// A key that stands twice.

@@ -60,23 +60,24 @@ pub(super) fn pair_files<'a>(
     if both.iter().all(|file| matches!(file.document.format(), Format::Stm | Format::Ctm)) {
         return Ok(by_recordings(reference, hypothesis, !options.cpwer));
     }
-    let is_plain = |file: &Named| file.document.format() == Format::Text;
-    let keyed = both.map(|file| Keyed::of(file).filter(|it| !is_plain(file) || it.look_like_ids()));
-    let has_many_keys = keyed.each_ref().map(|it| it.as_ref().is_some_and(|it| it.keys.len() > 1));
-    let mut doubt = None;
-    if let [Some(one), Some(other)] = keyed {
+    let keyed = both.map(Keyed::of);
+    let counts = keyed.each_ref().map(|it| it.as_ref().map_or(0, |it| it.keys.len()));
+    let shaped = [0, 1].map(|side| match &keyed[side] {
+        Some(keyed) if is_plain(both[side]) => keyed.count_shaped(),
+        _ => counts[side],
+    });
+    let mut doubt = "not every line of both files has one, or none is shared".to_owned();
+    if let ([Some(one), Some(other)], true) = (keyed, shaped == counts && counts[0] > 0) {
         let repeats = one.require_unique(reference).and_then(|()| other.require_unique(hypothesis));
         let are_declared = !both.into_iter().any(is_plain);
         match repeats {
             Ok(()) => match by_keys(one, other) {
                 Ok(paired) => return Ok(paired),
-                Err(unshared) if are_declared && has_many_keys.contains(&true) => {
-                    return Err(unshared);
-                }
+                Err(unshared) if are_declared && counts != [1, 1] => return Err(unshared),
                 Err(_) => {}
             },
             Err(repeat) if are_declared => return Err(repeat),
-            Err(repeat) => doubt = Some(repeat.to_string()),
+            Err(repeat) => doubt = repeat.to_string(),
         }
     }
     let mut paired = if both.iter().any(|file| is_running_speech(&file.document)) {
@@ -88,10 +89,10 @@ pub(super) fn pair_files<'a>(
     } else {
         by_lines(reference, hypothesis)?
     };
-    let unused = both.into_iter().zip(has_many_keys).find(|&(file, many)| many && is_plain(file));
-    if let Some((file, _)) = unused {
-        let why = doubt.unwrap_or_else(|| "the other file does not share them".to_owned());
-        paired.notes.warnings.push(Warning::IdsScoredAsWords { path: file.path.clone(), why });
+    let has_ids = |&side: &usize| is_plain(both[side]) && shaped[side] > (counts[side] / 2).max(1);
+    if let Some(side) = (0..2).find(has_ids) {
+        let path = both[side].path.clone();
+        paired.notes.warnings.push(Warning::IdsScoredAsWords { path, why: doubt });
     }
     Ok(paired)
 }
@@ -115,15 +116,39 @@ pub(super) fn require_keys(file: &Named) -> Result<Keyed<'_>, Error> {
     Ok(keyed)
 }
 
+fn is_plain(file: &Named) -> bool {
+    file.document.format() == Format::Text
+}
+
 fn whole<'a>(reference: &'a Named, hypothesis: &'a Named) -> Paired<'a> {
-    let id = reference.path.file_stem().unwrap_or_default().to_string_lossy();
+    let both = [reference, hypothesis];
+    let [one, other] =
+        joined_without_ids(both).unwrap_or_else(|| both.map(|file| Passage::whole(&file.document)));
     let mut paired = Paired { how: Pairing::Whole, ..Paired::default() };
-    paired.push(
-        id,
-        Passage::whole(&reference.document),
-        Some(Passage::whole(&hypothesis.document)),
-    );
+    paired.push(reference.path.file_stem().unwrap_or_default().to_string_lossy(), one, Some(other));
     paired
+}
+
+/// Two files of several utterances that have the same ids, each as one text in the reference's
+/// order. Kaldi's ids are then no more scored than trn's are.
+fn joined_without_ids(files: [&Named; 2]) -> Option<[Passage<'_>; 2]> {
+    let keyed = |file| {
+        let is_number = |key: &&str| key.parse::<f64>().is_ok();
+        let has_ids =
+            |it: &Keyed<'_>| it.count_shaped() == it.keys.len() && !it.keys.iter().all(is_number);
+        Keyed::of(file).filter(|it| {
+            it.keys.len() > 1 && (!is_plain(file) || has_ids(it)) && it.repeated().is_none()
+        })
+    };
+    let paired = by_keys(keyed(files[0])?, keyed(files[1])?)
+        .ok()
+        .filter(|it| it.notes.unscored.is_empty())?;
+    let (references, hypotheses): (Vec<_>, Vec<_>) =
+        paired.pairs.into_iter().map(|pair| (pair.reference, pair.hypothesis)).unzip();
+    Some(
+        [references, hypotheses]
+            .map(|side| Passage::joined(side.into_iter().flat_map(Passage::into_turns))),
+    )
 }
 
 fn by_lines<'a>(reference: &'a Named, hypothesis: &'a Named) -> Result<Paired<'a>, Error> {

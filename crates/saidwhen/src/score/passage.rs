@@ -66,6 +66,15 @@ impl<'a> Passage<'a> {
         Self::Turns(turns)
     }
 
+    pub fn into_turns(self) -> Vec<Turn<'a>> {
+        match self {
+            Self::Plain(text) => {
+                vec![Turn { speaker: None, start: None, text: text.into(), has_markup: false }]
+            }
+            Self::Turns(turns) => turns,
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         match self {
             Self::Plain(text) => text.len(),

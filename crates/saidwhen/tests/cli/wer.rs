@@ -137,6 +137,17 @@ mod pairing {
     }
 
     #[test]
+    fn ids_are_not_words_when_utterances_are_joined() {
+        let found = score("u1 we\nu2 left early\n", "u2 early\nu1 we left\n", "--pair whole");
+        assert_eq!(counts(&found), [3, 0, 0, 0]);
+        assert_eq!(
+            counts(&score("1 kite\n2 jays\n", "1 kite\n2 jays\n", "--pair whole")),
+            [4, 0, 0, 0]
+        );
+        assert_eq!(counts(&score("", "thank you", "")), [0, 0, 0, 2]);
+    }
+
+    #[test]
     fn first_words_are_not_taken_for_ids() {
         for text in [
             "red kite\nblue jay\n",
@@ -157,6 +168,7 @@ mod pairing {
     fn what_cannot_be_paired_is_refused() {
         run("a\nb\n", "a b\n", "").failed(2, &["--pair ids", "--pair lines", "--pair whole"]);
         run("u1 a\nu2 b\nu1 c\n", "u1 a\n", "--pair ids").failed(2, &["ref.txt, line 3", "`u1`"]);
+        run("title\nu1 a\nu2 c\n", "title\nu1 a\nu2 c\n", "").failed(0, &["scored as words"]);
         run("u1 a\nu1 c\n", "u1 a\nu2 c\n", "").failed(0, &["scored as words", "used twice"]);
         run_as("trn trn", "a (s-1)\nb (s-2)\n", "a (t-1)\nb (t-2)\n", "")
             .failed(2, &["`s-1`", "`t-1`"]);
