@@ -24,6 +24,7 @@ from ._measures import (
 from ._native import VERSION as __version__
 from ._native import set_threads
 from ._score import Evaluation, Score, normalize, score, score_systems
+from ._transcribe import Transcriber, transcribe
 from ._transcript import Transcript, Utterance, Word, parse, read
 from ._visualize import visualize_alignment
 
@@ -34,6 +35,7 @@ __all__ = [
     "Comparison",
     "Evaluation",
     "Score",
+    "Transcriber",
     "Transcript",
     "Utterance",
     "Word",
@@ -55,6 +57,7 @@ __all__ = [
     "score",
     "score_systems",
     "set_threads",
+    "transcribe",
     "utr",
     "visualize_alignment",
     "wer",

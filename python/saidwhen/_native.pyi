@@ -21,6 +21,7 @@ __all__ = [
     "Aligner",
     "CTC_MODEL",
     "Evaluation",
+    "Transcriber",
     "VERSION",
     "align_texts",
     "compare",
@@ -136,3 +137,8 @@ def score_pairs(
 ) -> Evaluation: ...
 def read_text(path: _Path) -> str: ...
 def write_text(path: _Path, text: str) -> None: ...
+
+@final
+class Transcriber:
+    def __new__(cls, model: str | None, language: str | None) -> Transcriber: ...
+    def transcribe(self, audio: _Sound) -> _Reported: ...

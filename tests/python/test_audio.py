@@ -74,3 +74,10 @@ def test_chat_keeps_its_other_tiers(aligner):
     text = saidwhen.read(TEXT).render("cha").replace("@End", "%com:\tby the quay\n@End")
     written = aligner.align(AUDIO, saidwhen.parse(text)).render("cha")
     assert "%com:\tby the quay" in written and "%wor:" in written
+
+
+def test_transcribe_hears_the_words_and_times_them():
+    heard = saidwhen.transcribe(AUDIO, model="openai/whisper-tiny")
+    assert heard.language == "en"
+    assert saidwhen.score([TEXT.read_text()], [heard.text], normalize="english").wer < 0.25
+    assert all(0 <= word.start <= word.end <= heard.report["duration"] for word in heard.words)

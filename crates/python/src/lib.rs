@@ -11,6 +11,7 @@ mod measures;
 mod network;
 mod score;
 mod threads;
+mod transcribe;
 mod transcripts;
 
 #[pyo3::pymodule]
@@ -32,6 +33,7 @@ mod _native {
         measures::{Aligned, align_texts, error_rate},
         score::{Evaluation, normalize, score},
         threads::set_threads,
+        transcribe::Transcriber,
         transcripts::{is_file_name, read, render, write},
     };
 
