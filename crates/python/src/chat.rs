@@ -75,7 +75,7 @@ pub(crate) fn compare(
     let done = threads::run(py, move || {
         let (gold, hypothesis) = (as_chat(gold, &name)?, as_chat(hypothesis, &name)?);
         let (chat, metrics) =
-            saidwhen::compare::annotate(&gold, &hypothesis, saidwhen::compare::Options { exact });
+            saidwhen::compare::annotate(&gold, hypothesis, saidwhen::compare::Options { exact });
         reported(chat, &metrics)
     });
     done?.map_err(raised)
