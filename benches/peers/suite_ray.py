@@ -32,7 +32,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     # Short files are the hard case, since Ray's cost is by the file.
     audio, trial = ROOT / "examples/harbour.mp3", 4 * (os.cpu_count() or 1)
     each = _align("saidwhen", _fill(setup.scratch / "ray-trial", audio, trial))[0].seconds / trial
-    copies = max(trial, round(float(os.environ.get("SAIDWHEN_RAY_SECONDS", 20)) / each))
+    copies = max(trial, round(float(os.environ.get("SAIDWHEN_RAY_SECONDS", 15)) / each))
     folder = _fill(setup.scratch / "ray-job", audio, copies)
     direct, expected = _align("saidwhen", folder)
     on_ray, found = _align("saidwhen.ray", folder)

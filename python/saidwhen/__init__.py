@@ -23,6 +23,7 @@ from ._measures import (
 )
 from ._native import VERSION as __version__
 from ._native import set_threads
+from ._review import Review, review
 from ._score import Evaluation, Score, normalize, score, score_systems
 from ._transcribe import Transcriber, transcribe
 from ._transcript import Transcript, Utterance, Word, parse, read
@@ -34,6 +35,7 @@ __all__ = [
     "CharacterOutput",
     "Comparison",
     "Evaluation",
+    "Review",
     "Score",
     "Transcriber",
     "Transcript",
@@ -54,6 +56,7 @@ __all__ = [
     "process_words",
     "read",
     "retokenize",
+    "review",
     "score",
     "score_systems",
     "set_threads",

@@ -39,6 +39,7 @@ __all__ = [
     "read_text",
     "render",
     "retokenize",
+    "review",
     "run",
     "run_job",
     "score",
@@ -135,6 +136,9 @@ def pair_transcripts(
 def score_pairs(
     pairs: list[tuple[str, list[str], list[str]]], settings: dict[str, Any]
 ) -> Evaluation: ...
+def review(
+    audio: _Sound, source: _Source, name: str, untranscribed: list[list[float]], warnings: list[str]
+) -> str: ...
 def read_text(path: _Path) -> str: ...
 def write_text(path: _Path, text: str) -> None: ...
 

@@ -9,6 +9,7 @@ mod errors;
 mod jobs;
 mod measures;
 mod network;
+mod review;
 mod score;
 mod threads;
 mod transcribe;
@@ -31,6 +32,7 @@ mod _native {
             score_pairs, write_text,
         },
         measures::{Aligned, align_texts, error_rate},
+        review::review,
         score::{Evaluation, normalize, score},
         threads::set_threads,
         transcribe::Transcriber,

@@ -4,6 +4,7 @@ showText();
 showTally();
 const [whole, clip] = [byId("whole"), byId("clip")];
 const sound = await decodeSound((done) => { byId("play").textContent = `${Math.round(done * 100)}%`; });
+whole.onerror = () => add(document.querySelector("header"), "p", "failure", "This browser could not load the whole recording.");
 whole.src = wavUrl(sound.pcm);
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

@@ -147,8 +147,9 @@ impl Aligner {
         let name = audio.file_stem().unwrap_or_default().to_string_lossy();
         let Output::Transcript(format) = format else {
             let sound = review::Sound::of(Audio::open(audio)?)?;
-            let alignment = self.align(Audio::open(audio)?, &document, progress)?;
-            return Ok((review::page(&alignment, &sound, &name), Some(alignment.summary)));
+            let timed = self.align(Audio::open(audio)?, &document, progress)?;
+            let page = review::page(&timed.transcript, &(&timed.summary).into(), &sound, &name);
+            return Ok((page, Some(timed.summary)));
         };
         if format == Format::Chat && document.chat().is_some_and(|chat| chat.declines_alignment()) {
             return Ok((document.source().to_owned(), None));

@@ -7,16 +7,31 @@ mod sound;
 
 use askama::Template;
 use serde::Serialize;
-use transcript::{Status, Word};
+use transcript::{Status, Transcript, Word};
 
-use crate::align::Alignment;
+use crate::align::Summary;
 pub use sound::{LONGEST_HOURS, Sound};
+
+/// What a page tells beside the transcript.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Notes {
+    /// A sentence each.
+    pub warnings: Vec<String>,
+    /// The start and end, in seconds, of each stretch of speech that the transcript leaves out.
+    pub untranscribed: Vec<(f64, f64)>,
+}
+
+impl From<&Summary> for Notes {
+    fn from(summary: &Summary) -> Self {
+        Self { warnings: summary.warnings(), untranscribed: summary.untranscribed.clone() }
+    }
+}
 
 #[derive(Template)]
 #[template(path = "review.html")]
 struct Page<'a> {
     name: &'a str,
-    warnings: Vec<String>,
+    warnings: &'a [String],
     data: Data<'a>,
     sound: &'a [String],
 }
@@ -30,18 +45,20 @@ struct Data<'a> {
 #[derive(Serialize)]
 struct Line<'a> {
     speaker: Option<&'a str>,
-    /// Text, start, end, confidence and status.
-    words: Vec<(String, Option<f64>, Option<f64>, Option<f64>, Status)>,
+    words: Vec<Fields>,
 }
 
+/// A word's text, start, end, confidence and status.
+type Fields = (String, Option<f64>, Option<f64>, Option<f64>, Status);
+
 /// A page that needs no network and no other file. `name` is the recording's.
-pub fn page(alignment: &Alignment, sound: &Sound, name: &str) -> String {
+pub fn page(transcript: &Transcript, notes: &Notes, sound: &Sound, name: &str) -> String {
     let fields =
         |word: &Word| (word.text.clone(), word.start, word.end, word.confidence, word.status);
-    let lines = alignment.transcript.utterances.iter().map(|line| Line {
+    let lines = transcript.utterances.iter().map(|line| Line {
         speaker: line.speaker.as_deref(),
         words: line.words().iter().map(fields).collect(),
     });
-    let data = Data { lines: lines.collect(), untranscribed: &alignment.summary.untranscribed };
-    Page { name, warnings: alignment.summary.warnings(), data, sound: &sound.pieces }.to_string()
+    let data = Data { lines: lines.collect(), untranscribed: &notes.untranscribed };
+    Page { name, warnings: &notes.warnings, data, sound: &sound.pieces }.to_string()
 }

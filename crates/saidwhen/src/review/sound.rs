@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use crate::align::Error;
 
-/// A longer recording would make a page too large for a browser.
-pub const LONGEST_HOURS: usize = 10;
+/// The page holds the decoded sound in memory, at 115 MB an hour, and browsers limit that.
+pub const LONGEST_HOURS: usize = 4;
 
 const BLOCK: usize = 64;
 /// Pieces are independent, so that the page can decode a few at a time.
