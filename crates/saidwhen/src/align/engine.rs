@@ -40,6 +40,12 @@ pub(crate) trait Recording: Sync {
     /// How the spans from [`Self::time`] are known to be off.
     fn first_pass(&self) -> FirstPass;
 
+    /// Whether even a confident word stays in its CHAT bullet, because confidence says only that
+    /// the word was said, and not where.
+    fn defers_to_bullets(&self) -> bool {
+        false
+    }
+
     /// What the model hears without the transcript, in order. Asked for only when the transcript's
     /// own times do not say where to look.
     fn recognise(&self) -> Result<Vec<Recognised>, Error>;

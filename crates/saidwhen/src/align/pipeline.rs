@@ -40,7 +40,7 @@ pub(super) fn run(
         let given: Vec<_> = script.lines.iter_mut().map(|line| line.given.take()).collect();
         let afresh = search(&script, recording, settings.progress)?;
         retimed =
-            2 * afresh.clear() > sought && afresh.clear() > best.clear() + (sought / 6).max(1);
+            2 * afresh.clear() > sought && afresh.clear() > best.clear() + (sought / 6).max(3);
         if retimed {
             best = afresh;
         } else {
@@ -60,6 +60,9 @@ pub(super) fn run(
     }
     advance(settings.progress, 0.0)?;
     hold_to_given_times(&script, &mut timings);
+    if recording.defers_to_bullets() && script.document.chat().is_some() {
+        confine_to_given_times(&script, &mut timings);
+    }
     for lines in &sequences {
         gaps::estimate(&script, lines, &bounds, &mut timings, &speech, duration);
     }
@@ -118,6 +121,19 @@ fn hold_to_given_times(script: &Script, timings: &mut [Timing]) {
         for span in timings.iter_mut().filter_map(|word| word.span.as_mut()) {
             let held = Span { start: span.start.max(limits.start), end: span.end.min(limits.end) };
             *span = if held.length() > 0 { held } else { *span };
+        }
+    }
+}
+
+/// A word that loses half its length, or all of it, is only an estimate.
+fn confine_to_given_times(script: &Script, timings: &mut [Timing]) {
+    for line in &script.lines {
+        let Some(given) = line.given else { continue };
+        for word in &mut timings[line.words.clone()] {
+            let Some(span) = word.span else { continue };
+            let held = Span { start: span.start.max(given.start), end: span.end.min(given.end) };
+            word.is_aligned &= 2 * held.length() > span.length();
+            word.span = (held.length() > 0).then_some(held);
         }
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn pack(model: &Whisper, pieces: Vec<Piece>) -> Vec<Batch> {
     for piece in pieces.into_iter().filter(|piece| piece.audio.length() >= FRAME_MS) {
         let (tokens, spoken) = tokenise(model, &piece.entries);
         let fits = |batch: &Batch| {
-            let (_, (audio, at)) = batch.segment_for(piece.audio);
+            let (_, (audio, at)) = batch.segment_for(&piece);
             at + audio.length() <= LONGEST
                 && batch.tokens.len() + tokens.len() <= model.max_tokens()
         };
@@ -86,7 +86,7 @@ pub(super) fn pack(model: &Whisper, pieces: Vec<Piece>) -> Vec<Batch> {
             batches.push(Batch::default());
         }
         let Some(batch) = batches.last_mut() else { continue };
-        let (segment, grown) = batch.segment_for(piece.audio);
+        let (segment, grown) = batch.segment_for(&piece);
         batch.segments.truncate(segment);
         batch.segments.push(grown);
         let first = batch.tokens.len();
@@ -122,10 +122,18 @@ fn tokenise(model: &Whisper, entries: &[Entry]) -> (Vec<u32>, Vec<Range<usize>>)
 }
 
 impl Batch {
-    /// The segment that would hold `audio`: the last one grown, or a new one.
-    fn segment_for(&self, audio: Span) -> (usize, (Span, u64)) {
+    /// The segment that would hold `piece`: the last one grown, or a new one.
+    fn segment_for(&self, piece: &Piece) -> (usize, (Span, u64)) {
+        let audio = piece.audio;
+        // A piece may repeat its neighbour's words, which the shared audio would say only once.
+        let is_bare = |piece: &Piece| piece.entries.iter().all(|entry| entry.own.is_some());
+        let may_share =
+            is_bare(piece) && self.members.last().is_some_and(|last| is_bare(&last.piece));
+        let joins = |last: Span| {
+            (if may_share { last.start } else { last.end }..=last.end + JOIN).contains(&audio.start)
+        };
         match self.segments.last() {
-            Some(&(last, at)) if (last.start..=last.end + JOIN).contains(&audio.start) => {
+            Some(&(last, at)) if joins(last) => {
                 (self.segments.len() - 1, (Span { end: audio.end.max(last.end), ..last }, at))
             }
             Some(&(last, at)) => (self.segments.len(), (audio, at + last.length() + SPLICE)),

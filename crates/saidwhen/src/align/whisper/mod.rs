@@ -108,6 +108,10 @@ impl Recording for Heard<'_> {
         FIRST_PASS
     }
 
+    fn defers_to_bullets(&self) -> bool {
+        true
+    }
+
     fn recognise(&self) -> Result<Vec<Recognised>, Error> {
         self.recognise_all().map(<[_]>::to_vec)
     }

@@ -1,6 +1,7 @@
 //! `saidwhen align`.
 
 mod emissions;
+mod whisper;
 
 use std::path::Path;
 
