@@ -4,8 +4,8 @@
 //! total[i][j] = cost[i][j] + min(total[i-1][j-1], total[i-1][j], total[i][j-1])
 //! ```
 //!
-//! A vector holds one anti-diagonal of a strip of rows: at step `t`, lane `k` is at column `t - k`.
-//! Its costs come from transposing runs of the rows, each read one column earlier than the last.
+//! Two vectors hold an anti-diagonal of a strip of rows: at step `t`, row `k` is at column `t - k`.
+//! Their costs come from transposing runs of the rows, each read one column earlier than the last.
 
 #![expect(clippy::needless_range_loop, reason = "iterator adapters fail to inline here")]
 
@@ -16,6 +16,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use crate::{Error, Matrix};
 
 const MOST_LANES: usize = 16;
+/// How many vectors advance together, to hide each other's latency.
+const VECTORS: usize = 2;
 
 /// A cheapest way from the first cell of a matrix to the last.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,31 +55,33 @@ pub(crate) fn dtw_at(level: Level, cost: Matrix) -> Result<Path, Error> {
     let (mut row, mut column) = (cost.rows() - 1, cost.columns - 1);
     let mut visits = vec![0..cost.columns; cost.rows()];
     while row > 0 {
-        let [diagonal, up] = choices.at(row, column);
-        if column == 0 || diagonal || up {
-            visits[row].start = column;
-            column -= usize::from(diagonal && column > 0);
-            row -= 1;
-            visits[row].end = column + 1;
-        } else {
-            column -= 1;
-        }
+        let is_diagonal;
+        (column, is_diagonal) = choices.entry(row, column);
+        visits[row].start = column;
+        column -= usize::from(is_diagonal);
+        row -= 1;
+        visits[row].end = column + 1;
     }
     let cells = visits.iter().enumerate().flat_map(|(row, at)| &cost.row(row)[at.clone()]);
     Ok(Path { cost: cells.sum(), visits })
 }
 
-/// By strip and step, a bit for each lane: whether the diagonal is best, and whether up beats left.
+/// By strip, step and vector, a bit for each lane: whether the diagonal is best, and whether up is.
 struct Choices {
-    bits: Vec<[u16; 2]>,
+    bits: Vec<[[u16; 2]; VECTORS]>,
     lanes: usize,
     steps: usize,
 }
 
 impl Choices {
-    fn at(&self, row: usize, column: usize) -> [bool; 2] {
-        let (strip, lane) = (row >> self.lanes.ilog2(), row & (self.lanes - 1));
-        self.bits[strip * self.steps + column + lane].map(|bits| bits >> lane & 1 == 1)
+    /// Where the best path to a cell entered its row, and whether it came diagonally.
+    fn entry(&self, row: usize, column: usize) -> (usize, bool) {
+        let (strip, depth) = (row / (VECTORS * self.lanes), row % (VECTORS * self.lanes));
+        let (vector, bit) = (depth / self.lanes, 1 << (depth % self.lanes));
+        let cells = &self.bits[strip * self.steps + depth..][..=column];
+        let entry = cells.iter().rposition(|bits| (bits[vector][0] | bits[vector][1]) & bit != 0);
+        let entry = entry.unwrap_or(0);
+        (entry, entry > 0 && cells[entry][vector][0] & bit != 0)
     }
 }
 
@@ -88,37 +92,41 @@ impl Choices {
 #[inline(always)]
 fn sweep<S: Simd>(simd: S, cost: Matrix) -> Option<Choices> {
     let lanes = S::f32s::LEN;
-    let steps = (cost.columns + lanes - 1).next_multiple_of(lanes);
-    let mut bits = vec![[0; 2]; cost.rows().div_ceil(lanes) * steps];
-    // The last row of the strip above: column `j` is at `j + lanes - 1`.
-    let mut edge = vec![f32::INFINITY; steps + lanes];
+    let height = VECTORS * lanes;
+    let steps = (cost.columns + height.min(cost.rows()) - 1).next_multiple_of(lanes);
+    let mut bits = vec![[[0; 2]; VECTORS]; cost.rows().div_ceil(height) * steps];
+    // The last row of the strip above: column `j` is at `j + height - 1`.
+    let mut edge = vec![f32::INFINITY; steps + height];
     let (zero, never) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, f32::INFINITY));
-    let mut poison = zero;
+    let mut poison = [zero; VECTORS];
 
     for (strip, bits) in bits.chunks_exact_mut(steps).enumerate() {
-        let (mut left, mut diagonal) = (never, never);
+        let (mut left, mut diagonal) = ([never; VECTORS], [never; VECTORS]);
         if strip == 0 {
-            diagonal = shift_in::<S>(zero, never);
+            diagonal[0] = shift_in::<S>(zero, never);
         }
         for first in (0..steps / lanes).map(|block| block * lanes) {
-            let costs = skewed(simd, cost, strip * lanes * cost.columns + first);
-            let (bits, edge) = (&mut bits[first..][..lanes], &mut edge[first..][..2 * lanes]);
-            let mut zeros = zero;
+            let corner = strip * height * cost.columns + first;
+            let lower = corner + lanes * (cost.columns - 1);
+            let costs = [skewed(simd, cost, corner), skewed(simd, cost, lower)];
+            let (bits, edge) = (&mut bits[first..][..lanes], &mut edge[first..][..lanes + height]);
             for step in 0..lanes {
-                let up = shift_in::<S>(S::f32s::splat(simd, edge[step + lanes - 1]), left);
-                let best = diagonal.min(left).min(up);
-                bits[step] = [
-                    diagonal.simd_eq(best).to_bitmask() as u16,
-                    up.simd_eq(best).to_bitmask() as u16,
-                ];
-                (left, diagonal) = (costs[step] + best, up);
-                edge[step] = left[lanes - 1];
-                zeros = costs[step].mul_add(zero, zeros);
+                let mut above = S::f32s::splat(simd, edge[step + height - 1]);
+                for v in 0..VECTORS {
+                    let up = shift_in::<S>(above, left[v]);
+                    let best = diagonal[v].min(left[v]).min(up);
+                    bits[step][v] = [
+                        diagonal[v].simd_eq(best).to_bitmask() as u16,
+                        up.simd_eq(best).to_bitmask() as u16,
+                    ];
+                    (above, left[v], diagonal[v]) = (left[v], costs[v][step] + best, up);
+                    poison[v] = costs[v][step].mul_add(zero, poison[v]);
+                }
+                edge[step] = left[VECTORS - 1][lanes - 1];
             }
-            poison += zeros;
         }
     }
-    (poison.reduce_sum() == 0.0).then_some(Choices { bits, lanes, steps })
+    ((poison[0] + poison[1]).reduce_sum() == 0.0).then_some(Choices { bits, lanes, steps })
 }
 
 /// The costs of one vector's worth of steps, from the cell at `corner` on.

@@ -125,15 +125,25 @@ fn hold_to_given_times(script: &Script, timings: &mut [Timing]) {
     }
 }
 
-/// A word that loses half its length, or all of it, is only an estimate.
+/// Every word keeps a little time. One that loses half of its own is only an estimate.
 fn confine_to_given_times(script: &Script, timings: &mut [Timing]) {
+    const LEAST: u64 = 40;
     for line in &script.lines {
         let Some(given) = line.given else { continue };
-        for word in &mut timings[line.words.clone()] {
+        let count = line.words.len() as u64;
+        let least = LEAST.min(given.length() / count.max(1));
+        let confine = |time: u64, words_before: u64| {
+            time.clamp(
+                given.start + words_before * least,
+                given.end - (count - words_before) * least,
+            )
+        };
+        for (at, word) in (0..).zip(&mut timings[line.words.clone()]) {
             let Some(span) = word.span else { continue };
-            let held = Span { start: span.start.max(given.start), end: span.end.min(given.end) };
-            word.is_aligned &= 2 * held.length() > span.length();
-            word.span = (held.length() > 0).then_some(held);
+            let held = Span { start: confine(span.start, at), end: confine(span.end, at + 1) };
+            let kept = held.end.min(span.end).saturating_sub(held.start.max(span.start));
+            word.is_aligned &= 2 * kept > span.length();
+            word.span = Some(held);
         }
     }
 }
