@@ -11,7 +11,7 @@
 //! A few vectors of slots stay in registers for a strip of frames, and hand their right edge to
 //! the next few. So memory is touched once a strip, however long the targets are.
 
-#![expect(clippy::needless_range_loop, reason = "iterator adapters fail to inline here")]
+// Loops here go by index, because iterator adapters fail to inline into the dispatched code.
 
 use std::ops::Range;
 
@@ -94,15 +94,14 @@ impl<'a> Kernel<'a> {
         let never = S::f32s::splat(simd, NEVER);
         let mut ready_edge = [never; STRIP];
         let mut away_edge = [NEVER; STRIP];
-        let mut gathered = None;
+        let mut gathered = if pick { None } else { Some([[never; VECTORS]; STRIP]) };
         let (row_len, column_len) = (row.scores.len(), row.states * COLUMN);
 
         for offset in (0..row.columns().len() * COLUMN).step_by(VECTORS * lanes) {
             let slot = row.first_column * COLUMN + offset;
             let at = offset / COLUMN * column_len + offset % COLUMN;
             let picks = picks(simd, &trellis.class[slot..]);
-            if !pick {
-                let scores = gathered.get_or_insert_with(|| [[never; VECTORS]; STRIP]);
+            if let Some(scores) = &mut gathered {
                 gather(simd, table, &trellis.class[slot..], scores);
             }
             let straight = load(simd, &trellis.straight[slot..]);

@@ -96,8 +96,8 @@ pub(super) fn estimate(
 /// From the first to the last speech that lies mostly in `gap`.
 fn spoken_in(gap: Span, speech: &[Span]) -> Option<Span> {
     let first = speech.partition_point(|word| middle(word) < gap.start);
-    let inside = speech[first..].iter().take_while(|word| middle(word) < gap.end);
-    let spoken = union(inside.copied())?;
+    let inside = speech.get(first..speech.partition_point(|word| middle(word) < gap.end))?;
+    let spoken = Span { start: inside.first()?.start, end: inside.last()?.end };
     Some(Span { start: spoken.start.max(gap.start), end: spoken.end.min(gap.end) })
 }
 
