@@ -51,7 +51,12 @@ pub(super) fn search(
         let words = script.words[line.words.clone()].iter().collect();
         Some(Passage { words, own: 0..line.words.len(), window, rough: window, is_given: true })
     });
-    for (at, new) in retry(retries, recording, progress)? {
+    for (at, mut new) in retry(retries, recording, progress)? {
+        // A stray word or two can be picked out of the neighbours' speech.
+        let is_recognised = expected[at].is_some_and(|expected| expected.is_recognised);
+        if !is_recognised && 2 * new.iter().filter_map(Answer::found).count() < new.len() {
+            new.iter_mut().filter(|word| word.found().is_some()).for_each(|w| *w = Answer::Missing);
+        }
         let old = &mut answers[script.lines[at].words.clone()];
         if heard_share(&new) + MUCH_BETTER > heard_share(old) {
             old.clone_from_slice(&new);
