@@ -37,12 +37,5 @@ def corpus():
 
 @pytest.fixture(scope="session")
 def program():
-    """Finds an oracle on the path. Without it the test is skipped, except in CI."""
-
-    def program(name):
-        path = shutil.which(name)
-        if path is None:
-            (pytest.fail if "CI" in os.environ else pytest.skip)(f"needs {name}")
-        return path
-
-    return program
+    """Finds an oracle on the path, where `.ci/setup` puts it."""
+    return lambda name: shutil.which(name) or pytest.fail(f"needs {name}")

@@ -73,7 +73,7 @@ impl Confusions {
     ) -> [Vec<Confusion<T>>; 3] {
         self.errors.sort_unstable();
         // Each heap has its least common entry on top.
-        let mut kinds: [BinaryHeap<(Reverse<usize>, [Option<T>; 2])>; 3] = Default::default();
+        let mut kinds: [BinaryHeap<(Reverse<usize>, _)>; 3] = Default::default();
         for same in self.errors.chunk_by(|a, b| a == b) {
             let (count, ids) = (Reverse(same.len()), unpack(same[0]));
             let kept =

@@ -25,7 +25,7 @@ pub fn clips(recordings: &[PathBuf], sentences: &Path) -> Result<Vec<Clip>> {
     let mut clips = Vec::new();
     for path in recordings {
         let (samples, text) =
-            (Audio::open(path)?.read_all()?, read_text(&path.with_extension("txt"))?);
+            (Audio::open(path)?.read_all()?, read_text(path.with_extension("txt"))?);
         clips.extend(RATES.map(|rate| Clip { samples: samples.clone(), rate, text: text.clone() }));
     }
     let lines = read_text(sentences)?;

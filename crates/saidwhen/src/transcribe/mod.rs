@@ -126,8 +126,11 @@ fn sharpen_words(words: &mut [Word], features: &Features, language: Option<&str>
     }
 }
 
-/// The recordings below `folder`, each with its relative path less the extension.
-pub fn recordings(folder: &Path) -> Result<Vec<Result<(String, PathBuf), Error>>, Error> {
+/// A recording's relative path less the extension, and its path.
+pub type Listed = (String, PathBuf);
+
+/// The recordings below `folder`.
+pub fn recordings(folder: &Path) -> Result<Vec<Result<Listed, Error>>, Error> {
     let named = |(stem, mut paths): (String, Vec<PathBuf>)| {
         paths.retain(|path| is_audio(path));
         Some(match &paths[..] {
