@@ -78,8 +78,12 @@ pub(super) fn pack(model: &Whisper, pieces: Vec<Piece>) -> Vec<Batch> {
     for piece in pieces.into_iter().filter(|piece| piece.audio.length() >= FRAME_MS) {
         let (tokens, spoken) = tokenise(model, &piece.entries);
         let fits = |batch: &Batch| {
-            let (_, (audio, at)) = batch.segment_for(&piece);
-            at + audio.length() <= LONGEST
+            let (segment, (audio, at)) = batch.segment_for(&piece);
+            // The decoder could not tell two copies of one sound apart.
+            let is_apart =
+                |(other, _): &(Span, _)| other.end <= audio.start || audio.end <= other.start;
+            batch.segments[..segment].iter().all(is_apart)
+                && at + audio.length() <= LONGEST
                 && batch.tokens.len() + tokens.len() <= model.max_tokens()
         };
         if !batches.last().is_some_and(fits) {

@@ -35,6 +35,8 @@ const BESIDE_NEIGHBOUR: u64 = 200;
 /// a row are less sure than this.
 const LONGEST_PLAIN_GAP: u64 = 1200;
 const PLAIN_CONFIDENCE: f64 = 0.5;
+/// The most confidence of a line that strays from its given time.
+const STRAY_CONFIDENCE: f64 = 0.7;
 
 /// A whole recording in 16 bits: 115 MB an hour.
 struct Samples(Vec<i16>);
@@ -239,7 +241,7 @@ impl Heard<'_> {
                 let after_break = std::mem::replace(&mut after_missing, parts.is_none());
                 parts.map_or(Answer::Missing, |parts| found(parts, spoken, after_break))
             });
-            answers.collect()
+            doubt_strays(passage, answers.collect())
         });
         Ok(answers.collect())
     }
@@ -261,6 +263,21 @@ fn found(parts: &[Hit], spoken: String, after_missing: bool) -> Answer {
         spoken,
         after_break: after_missing || parts[0].after_break,
     })
+}
+
+/// The decoder's confidence does not say where a line was said. One that is found mostly outside
+/// its given time may have settled on another speaker's words, and so is not clearly heard.
+fn doubt_strays(passage: &Passage, mut answers: Vec<Answer>) -> Vec<Answer> {
+    let spans = || answers.iter().filter_map(Answer::found).map(|word| word.span);
+    let touches = |span: &Span| span.start < passage.rough.end && passage.rough.start < span.end;
+    if passage.is_given && 2 * spans().filter(touches).count() < spans().count() {
+        for answer in &mut answers {
+            if let Answer::Found(word) = answer {
+                word.confidence = word.confidence.min(STRAY_CONFIDENCE);
+            }
+        }
+    }
+    answers
 }
 
 /// Whether the words leave no sign of speech that they lack, or of text that was not said.

@@ -74,6 +74,13 @@ fn spanish_goes_to_whisper_and_stays_in_its_bullets() {
     align(&folder, "clip.mp3 clip.cha -o out.cha").failed(0, &["with Whisper"]);
     let read = |name| saidwhen::transcript::read(folder.path(name)).unwrap();
     let (given, timed) = (read("clip.cha"), read("out.cha"));
+    // Another speaker says much the same sound a second before this line.
+    let [start, end] = timed.transcript().utterances[2]
+        .words()
+        .first()
+        .map(|mira| [mira.start, mira.end])
+        .unwrap();
+    assert!(start < Some(6.55) && end > Some(6.7), "{start:?} {end:?}");
     let pairs = given.transcript().utterances.iter().zip(&timed.transcript().utterances);
     for (given, timed) in pairs.filter(|(given, _)| given.start.is_some()) {
         assert_eq!((timed.start, timed.end), (given.start, given.end));
