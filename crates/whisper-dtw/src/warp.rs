@@ -12,10 +12,10 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
+use lanes::{MOST_LANES, shift_in, transpose};
 
 use crate::{Error, Matrix};
 
-const MOST_LANES: usize = 16;
 /// How many vectors advance together, to hide each other's latency.
 const VECTORS: usize = 2;
 
@@ -142,37 +142,10 @@ fn skewed<S: Simd>(simd: S, cost: Matrix, corner: usize) -> [S::f32s; MOST_LANES
             square[lane] = S::f32s::from_slice(simd, &padded(&cost.values[start..])[..lanes]);
         }
     }
-    // A transposition is one perfect shuffle for each bit of a lane's index.
-    square = shuffle::<S>(shuffle::<S>(square));
-    if lanes >= 8 {
-        square = shuffle::<S>(square);
-    }
-    if lanes >= 16 {
-        square = shuffle::<S>(square);
-    }
-    square
+    transpose::<S>(square)
 }
 
 #[cold]
 fn padded(values: &[f32]) -> [f32; MOST_LANES] {
     std::array::from_fn(|at| values.get(at).copied().unwrap_or(0.0))
-}
-
-#[inline(always)]
-fn shuffle<S: Simd>(square: [S::f32s; MOST_LANES]) -> [S::f32s; MOST_LANES] {
-    let (mut shuffled, half) = (square, S::f32s::LEN / 2);
-    for i in 0..half {
-        (shuffled[2 * i], shuffled[2 * i + 1]) = square[i].interleave(square[i + half]);
-    }
-    shuffled
-}
-
-/// `vector` moved up one lane, with the last lane of `left` in the first.
-#[inline(always)]
-fn shift_in<S: Simd>(left: S::f32s, vector: S::f32s) -> S::f32s {
-    match S::f32s::LEN {
-        4 => left.slide::<3>(vector),
-        8 => left.slide::<7>(vector),
-        _ => left.slide::<15>(vector),
-    }
 }

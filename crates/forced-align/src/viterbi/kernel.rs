@@ -16,13 +16,14 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
+use lanes::{MOST_LANES, shift_in, transpose};
 
 use super::Emissions;
 use super::trellis::{COLUMN, NEVER, Row, STRIP, Trellis};
 
 /// How many vectors advance together, to hide each other's latency.
 const VECTORS: usize = 4;
-const MOST_LANES: usize = COLUMN / VECTORS;
+const _: () = assert!(COLUMN == VECTORS * MOST_LANES);
 
 /// Advances rows, and owns the buffers for it.
 pub(super) struct Kernel<'a> {
@@ -243,38 +244,6 @@ fn picks<S: Simd>(simd: S, classes: &[u32]) -> [S::u8s; VECTORS] {
         picks[v] = (classes * 0x0404_0404 + 0x0302_0100).to_bytes();
     }
     picks
-}
-
-/// Transposes the first `LEN` vectors: one perfect shuffle for each bit of a lane's index.
-#[inline(always)]
-fn transpose<S: Simd>(square: [S::f32s; MOST_LANES]) -> [S::f32s; MOST_LANES] {
-    let mut square = shuffle::<S>(shuffle::<S>(square));
-    if S::f32s::LEN >= 8 {
-        square = shuffle::<S>(square);
-    }
-    if S::f32s::LEN >= 16 {
-        square = shuffle::<S>(square);
-    }
-    square
-}
-
-#[inline(always)]
-fn shuffle<S: Simd>(square: [S::f32s; MOST_LANES]) -> [S::f32s; MOST_LANES] {
-    let (mut shuffled, half) = (square, S::f32s::LEN / 2);
-    for i in 0..half {
-        (shuffled[2 * i], shuffled[2 * i + 1]) = square[i].interleave(square[i + half]);
-    }
-    shuffled
-}
-
-/// `vector` moved up one lane, with the last lane of `left` in the first.
-#[inline(always)]
-fn shift_in<S: Simd>(left: S::f32s, vector: S::f32s) -> S::f32s {
-    match S::f32s::LEN {
-        4 => left.slide::<3>(vector),
-        8 => left.slide::<7>(vector),
-        _ => left.slide::<15>(vector),
-    }
 }
 
 #[inline(always)]
