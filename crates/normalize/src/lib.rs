@@ -19,6 +19,7 @@ mod split;
 mod substitution;
 
 pub use basic::basic_word;
+pub use english::is_english;
 pub use english::spoken::spoken_forms;
 pub use normalizer::{Normalizer, Preset, UnknownPreset};
 pub use split::{is_unspaced, mixed};

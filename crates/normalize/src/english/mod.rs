@@ -21,3 +21,9 @@ pub(crate) fn for_each_word(text: &str, visit: &mut dyn FnMut(&str)) {
         rest = amount.map_or(&rest[1..], |(_, after)| after);
     }
 }
+
+/// Whether a code or name, such as `en`, `eng`, `en-GB` or `English`, means English.
+pub fn is_english(language: &str) -> bool {
+    let code = language.split(['-', '_']).next().unwrap_or(language);
+    ["en", "eng", "english"].iter().any(|name| code.eq_ignore_ascii_case(name))
+}

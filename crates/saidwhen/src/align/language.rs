@@ -1,5 +1,7 @@
 //! Which language a transcript is in.
 
+pub(crate) use normalize::is_english;
+
 use super::script::Script;
 
 /// One word in five or six of running English is among these.
@@ -9,12 +11,6 @@ const COMMONEST_ENGLISH: [&str; 14] = [
 ];
 /// Fewer words than this do not tell languages of one script apart.
 const ENOUGH_WORDS: usize = 12;
-
-/// Whether a code or name, such as `en`, `eng`, `en-GB` or `English`, means English.
-pub(crate) fn is_english(language: &str) -> bool {
-    let code = language.split(['-', '_']).next().unwrap_or(language);
-    ["en", "eng", "english"].iter().any(|name| code.eq_ignore_ascii_case(name))
-}
 
 /// The language that the transcript declares, or else that its text plainly is in, if not English.
 pub(super) fn of(script: &Script) -> Option<String> {

@@ -45,10 +45,12 @@ pub(super) enum Spelling {
 
 impl Spelling {
     pub fn new(language: Option<&str>, options: Options) -> Self {
-        match language {
-            _ if options.exact => Self::Exact,
-            None | Some("eng" | "en") => Self::English,
-            Some(_) => Self::Basic,
+        if options.exact {
+            Self::Exact
+        } else if language.is_none_or(normalize::is_english) {
+            Self::English
+        } else {
+            Self::Basic
         }
     }
 

@@ -42,10 +42,7 @@ pub(super) enum Spelling {
 
 impl Spelling {
     pub(super) fn of(language: Option<&str>) -> Self {
-        let code = language.and_then(|tag| tag.split(['-', '_']).next()).unwrap_or("en");
-        let is_english =
-            ["en", "eng", "english"].iter().any(|name| code.eq_ignore_ascii_case(name));
-        if is_english { Self::English } else { Self::Other }
+        if language.is_none_or(normalize::is_english) { Self::English } else { Self::Other }
     }
 
     /// The sounds of `text`, never none, and whether it starts with a stop.

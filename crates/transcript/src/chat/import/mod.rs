@@ -81,8 +81,9 @@ fn line(utterance: &Utterance, language: Option<&str>, speakers: &mut Speakers) 
 /// ISO 639-3 for `en`, `en-US` or `eng`.
 fn three_letter_code(language: &str) -> Option<&'static str> {
     let name = language.split(['-', '_']).next()?.trim().to_lowercase();
-    let language =
-        isolang::Language::from_639_1(&name).or_else(|| isolang::Language::from_639_3(&name))?;
+    let language = isolang::Language::from_639_1(&name)
+        .or_else(|| isolang::Language::from_639_3(&name))
+        .or_else(|| isolang::Language::from_name_lowercase(&name))?;
     Some(language.to_639_3())
 }
 
