@@ -85,3 +85,74 @@ pub fn sharpen(
         (word.start, word.end) = (span.start, span.end);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn features(samples: &[f32], chunk: usize) -> Features {
+        let mut features = Features::default();
+        samples.chunks(chunk).for_each(|chunk| features.push_samples(chunk));
+        features
+    }
+
+    fn word(text: &str, start: f64, end: f64) -> SpokenWord {
+        SpokenWord { text: text.to_owned(), start, end }
+    }
+
+    /// A vowel from 0.5 s to 0.9 s, in faint noise.
+    fn vowel() -> Vec<f32> {
+        let sample = |index: u32| {
+            let time = index as f32 / 16_000.0;
+            let partial = |harmonic: u8| {
+                let hertz = 120.0 * f32::from(harmonic);
+                let formant = |centre: f32| 1.0 / (1.0 + ((hertz - centre) / 120.0).powi(2));
+                (formant(720.0) + formant(1150.0)) * (std::f32::consts::TAU * hertz * time).sin()
+            };
+            let voice: f32 =
+                if (0.5..0.9).contains(&time) { (1..30).map(partial).sum() } else { 0.0 };
+            0.1 * voice + 1e-4 * (time * time * 7e5).sin()
+        };
+        (0..24_000).map(sample).collect()
+    }
+
+    #[test]
+    fn a_rough_span_moves_to_the_sound_however_the_audio_arrives() {
+        let [whole, streamed] = [24_000, 77].map(|chunk| {
+            let mut runs = [vec![word("ah", 0.62, 0.80)]];
+            sharpen(&features(&vowel(), chunk), None, FirstPass::CTC, &mut runs);
+            (runs[0][0].start, runs[0][0].end)
+        });
+        assert!((whole.0 - 0.5).abs() < 0.025 && (whole.1 - 0.9).abs() < 0.025, "{whole:?}");
+        assert!((whole.0 - streamed.0).abs() + (whole.1 - streamed.1).abs() < 1e-3);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::with_cases(48)
+        })]
+
+        #[test]
+        fn words_stay_in_order_and_inside_the_recording(
+            length in prop_oneof![0..400_usize, 400..24_000_usize],
+            steps in vec(("[a-z☃ ]{0,12}", prop_oneof![Just(0.0), 0.0..1.0], 0.0..0.3), 0..6),
+        ) {
+            let mut time = 0.0;
+            let words = steps.iter().map(|(text, pause, length)| {
+                time += pause + length;
+                word(text, time - length, time)
+            });
+            let mut runs = [words.collect::<Vec<_>>()];
+            sharpen(&features(&vowel()[..length], 4000), None, FirstPass::CTC, &mut runs);
+            let inner = runs[0].iter().flat_map(|word| [word.start, word.end]);
+            let times: Vec<f64> = [0.0].into_iter().chain(inner).chain([length as f64 / 16e3]).collect();
+            prop_assert!(times.is_sorted(), "{times:?}");
+        }
+    }
+}

@@ -18,6 +18,9 @@ const LONGEST_PAUSE_SECONDS: f64 = 0.8;
 const LONGEST_PHRASE_SECONDS: f64 = 15.0;
 /// How much audio a phrase takes on each side of its words.
 const MARGIN_SECONDS: f64 = 0.3;
+/// Out of silence, a sound shows as soon as the edge of a frame's window reaches it: half a window
+/// before it starts.
+const ONSET_FRAMES: f64 = 1.0;
 /// A phrase's own mean is blended with this many frames of the recording's.
 const RECORDING_MEAN_FRAMES: f32 = 100.0;
 
@@ -50,8 +53,9 @@ impl Phrase {
         let mut end = 0.0;
         let in_seconds = spans.into_iter().map(|span| {
             // A mean over paths leaves a sliver between words wherever a pause was just possible.
-            let start =
-                if span.start - end < 1.0 && end > 0.0 { end } else { span.start.min(limit) };
+            let follows_pause = span.start - end >= 1.0;
+            let delay = ONSET_FRAMES.min((span.end - span.start) / 2.0);
+            let start = if follows_pause { (span.start + delay).min(limit) } else { end };
             end = span.end.min(limit);
             seconds(start)..seconds(end)
         });
