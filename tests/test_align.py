@@ -51,6 +51,21 @@ def test_untimed_chat_becomes_valid_in_place(run, tmp_path):
     assert [len(BULLET.findall(x)) for x in lines if x.startswith("%wor")] == [10, 8, 11]
 
 
+def test_bullets_for_another_cut_are_replaced_only_in_a_copy(run, tmp_path):
+    chat, copy = tmp_path / "harbour.cha", tmp_path / "out/harbour.cha"
+    text = (
+        HEADER + "@Media:\tharbour, audio\n"
+        "*MOT:\tthe harbour gate closes at seven so please be early . \x1560100_64000\x15\n"
+        "*MOT:\tbring forty two dollars a warm coat and your own lunch . \x1564000_68000\x15\n"
+        "@End\n"
+    )
+    chat.write_text(text)
+    assert "another cut" in run("align", EXAMPLE, chat, "-o", chat, status=1).stderr
+    assert chat.read_text() == text
+    run("align", EXAMPLE, chat, "-o", copy)
+    assert main_bullets(copy)[1][1] < 9000
+
+
 def test_bullets_out_of_order_are_repaired(run, tmp_path):
     chat = tmp_path / "harbour.cha"
     chat.write_text(

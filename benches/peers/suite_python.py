@@ -43,7 +43,7 @@ def measures(setup: Setup) -> Iterator[Row]:
             assert ours().wer == theirs().wer if name == "process_words" else ours() == theirs()
             yield row(f"`{name}`, {title}", ours, "jiwer", theirs)
 
-    ours, theirs = partial(saidwhen.wer, *short), partial(werx.wer, *short)
+    ours, theirs = partial(saidwhen.wer, short[0], short[1]), partial(werx.wer, *short)
     assert abs(ours() - theirs()) < 1e-12
     yield row("`wer`, 2,939 short pairs", ours, "werx", theirs)
 

@@ -75,7 +75,7 @@ def whole_calls(setup: Setup) -> Iterator[Row]:
 def short_pairs(setup: Setup) -> Iterator[Row]:
     paths = [setup.corpus / "librispeech-wer" / name for name in ("ref.txt", "hyp.txt")]
     ours, found = score(setup, *paths)
-    process = partial(jiwer.process_words, *map(utterances, paths))
+    process = partial(jiwer.process_words, utterances(paths[0]), utterances(paths[1]))
     assert process().wer == found["wer"]
     yield Row("`wer`, 2,939 short pairs", ours, "jiwer `process_words`", time_call(process, 0.5))
 
@@ -96,7 +96,7 @@ def english(setup: Setup) -> Row:
     theirs = time_call(
         lambda: sides.extend(list(map(normalize, it)) for it in (references, hypotheses)), 0
     )
-    rate = jiwer.wer(*sides)
+    rate = jiwer.wer(sides[0], sides[1])
     assert abs(found["wer"] - rate) < 0.01, (found["wer"], rate)
     job = f"`wer --normalize english`, 12 calls: {found['wer']:.2%}"
     return Row(job, ours, f"Whisper's normaliser alone: {rate:.2%}", theirs)
@@ -118,7 +118,7 @@ def cpwer(setup: Setup) -> Row:
         path.write_text("".join(lines))
     ours, found = score(setup, *paths, "--cpwer")
     measure = partial(meeteval.wer.cpwer, *map(str, paths))
-    assert sum(measure().values()).errors == found["cpwer"]["errors"]
+    assert sum(rate.errors for rate in measure().values()) == found["cpwer"]["errors"]
     return Row("`wer --cpwer`, 3 calls of 4 speakers", ours, "meeteval", time_call(measure, 0.5))
 
 

@@ -6,7 +6,7 @@ import csv
 import json
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -51,7 +51,7 @@ def attention(tokens: int, frames: int) -> NDArray[np.float32]:
     random = np.random.default_rng(tokens)
     centres = np.sort(random.uniform(0, frames, tokens))
     ridge = 8 * np.exp(-(((np.arange(frames) - centres[:, None]) / 8) ** 2))
-    return (ridge + random.standard_normal((HEADS, tokens, frames))).astype(np.float32)
+    return np.asarray(ridge + random.standard_normal((HEADS, tokens, frames)), np.float32)
 
 
 def filtered(scores: NDArray[np.float32]) -> torch.Tensor:
@@ -66,10 +66,11 @@ def kernel_rows(setup: Setup, tokens: int, frames: int) -> Iterator[Row]:
     costs = filtered(scores).numpy()
     warp = partial(timing.dtw_cpu, costs.astype(np.float64))
     theirs = costs[tuple(warp())].sum(dtype=np.float64)
-    for job, name, values, peer in [
+    jobs: list[tuple[str, str, np.ndarray, Callable[[], object]]] = [
         ("dtw", "DTW", costs, warp),
         ("filter", "Attention filter and DTW", scores, lambda: timing.dtw(filtered(scores))),
-    ]:
+    ]
+    for job, name, values, peer in jobs:
         file = setup.scratch / "values"
         values.tofile(file)
         _, printed = time_process(TIMER, job, file, str(tokens), str(frames), budget=0)
@@ -93,7 +94,7 @@ def openai_model() -> Whisper:
         weights[name] = tensor
     model.load_state_dict(weights)
     heads = torch.zeros(config.decoder_layers, config.decoder_attention_heads, dtype=torch.bool)
-    for layer, head in source.generation_config.alignment_heads:
+    for layer, head in source.generation_config.to_dict()["alignment_heads"]:
         heads[layer, head] = True
     model.alignment_heads = heads.to_sparse()
     return model

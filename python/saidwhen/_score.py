@@ -127,7 +127,7 @@ def normalize(text: str, preset: Preset = "basic") -> str:
     return _native.normalize(text, preset)
 
 
-def settings_of(options: Options) -> dict[str, Any]:
+def settings_of(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options as the native module takes them."""
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

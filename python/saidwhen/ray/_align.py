@@ -98,7 +98,7 @@ def align(
 
 def _for_workers(options: Options) -> Options:
     """Checks the options here, before there is a cluster to start."""
-    Aligner(**{**options, "device": None})
+    Aligner(**(options | {"device": None}))
     options = options.copy()
     if (model := options.get("model")) and os.path.isdir(model):
         options["model"] = os.path.abspath(model)

@@ -102,8 +102,12 @@ def _table(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
         return
     above, separator = found
     # In tab-separated corpora a quotation mark is part of the text.
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines[above:], delimiter=separator, quoting=quoting, strict=True)
+    reader = csv.reader(
+        lines[above:],
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL,
+        strict=True,
+    )
     limit = csv.field_size_limit(max(len(text), 1))
     try:
         header = next(reader)

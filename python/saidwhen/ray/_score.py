@@ -79,7 +79,7 @@ def score(
     source, output, pool = Path(source).absolute(), Path(output).absolute(), Pool(workers, threads)
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    settings = settings_of({**options})
+    settings = settings_of(options)
     # Checks the options before there is a cluster to start.
     _native.score_pairs([], settings)
     refuse_overwrite(output / "score.json", source)

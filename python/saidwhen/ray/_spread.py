@@ -86,7 +86,7 @@ def spread(
         # A queued block hides Ray's delay, but among few it could wait while other actors idle.
         in_flight = 2 if len(tasks) > 16 * workers else 1
         replies = _blocks(tasks, max(BLOCKS, 4 * workers)).map(
-            Actor,  # type: ignore[arg-type]
+            Actor,
             fn_constructor_args=(start, threads, Path(attempts.name)),
             compute=ray.data.ActorPoolStrategy(
                 size=workers, max_tasks_in_flight_per_actor=in_flight

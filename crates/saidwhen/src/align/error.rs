@@ -44,6 +44,11 @@ pub enum Error {
     )]
     WrongRecording { aligned: usize, words: usize },
     #[error(
+        "its bullets are for another cut of this recording; \
+         write to another file, so that they are not lost"
+    )]
+    WouldLoseBullets,
+    #[error(
         "`{0}` is not a format to write times in; use json, cha, TextGrid, eaf, srt, vtt, ctm, stm or html"
     )]
     OutputFormat(String),

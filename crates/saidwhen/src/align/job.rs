@@ -167,6 +167,10 @@ impl Aligner {
         files::refuse_overwrite(&job.output, inputs.into_iter().flatten())?;
         let (text, summary) =
             self.align_files(&job.audio, &job.transcript, job.format, progress)?;
+        if summary.as_ref().is_some_and(|summary| summary.retimed) {
+            files::refuse_overwrite(&job.output, [&job.transcript])
+                .map_err(|_| Error::WouldLoseBullets)?;
+        }
         files::write(&job.output, text)?;
         Ok(summary)
     }

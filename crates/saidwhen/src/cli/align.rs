@@ -94,7 +94,7 @@ fn one(aligner: &Aligner, args: &Args, transcript: &Path) -> anyhow::Result<Outc
     bar.finish_and_clear();
     let (text, summary) = match done {
         Ok(done) => done,
-        Err(cause @ Error::WrongRecording { .. }) => {
+        Err(cause @ (Error::WrongRecording { .. } | Error::WouldLoseBullets)) => {
             error(about(transcript, cause));
             return Ok(Outcome::Failed);
         }

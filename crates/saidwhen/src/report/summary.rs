@@ -175,8 +175,10 @@ pub(super) fn confusion_table(score: &Score) -> Option<Table> {
 /// The systems side by side, and the tests between them.
 pub(super) fn system_tables(evaluation: &Evaluation) -> Vec<Table> {
     let [first, _, ..] = &evaluation.systems[..] else { return Vec::new() };
-    let systems = evaluation.systems.iter().map(|score| (score.hypothesis.as_str(), score.counts));
-    let mut tables = vec![counts_table("Systems".into(), "hypothesis", first, systems)];
+    let mut ranked: Vec<_> = evaluation.systems.iter().collect();
+    ranked.sort_by(|a, b| a.counts.wer().total_cmp(&b.counts.wer()));
+    let systems = ranked.iter().map(|score| (score.hypothesis.as_str(), score.counts));
+    let mut tables = vec![counts_table("Systems, best first".into(), "hypothesis", first, systems)];
     let rows = evaluation.comparisons.iter().map(|comparison| {
         let found = comparison.difference;
         let verdict = match (found.p_value < 1.0 - wer::CONFIDENCE, found.difference < 0.0) {
