@@ -38,12 +38,17 @@ CONLLU = "\n".join(
     "".join(f"{i}\t{w}\t{w}\tX\t_\t_\t{min(i - 1, 1)}\tdep\t_\t_\n" for i, w in enumerate(words, 1))
     for words in map(str.split, VISIT)
 )
+ABROAD = {
+    "visita.mp3": ("es", "buenos días vamos a comer en la casa de mi madre"),
+    "vortrag.mp3": ("de", "guten Morgen wir sprechen heute über das Wetter"),
+}
 RECORDINGS = "talk.mp3 visit.wav visita.m4a one.wav two.wav corpus/a.mp3 calls/a.mp3"
 FILES = {
     "talk.txt one.txt two.txt corpus/a.txt": SPOKEN,
-    "visit.cha gold.cha asr.cha gold/a.cha asr/a.cha sessions/a.cha sessions/a.gold.cha": (
-        VISIT_CHAT
-    ),
+    "visit.cha gold.cha asr.cha gold/a.cha asr/a.cha": VISIT_CHAT,
+    "sessions/a.cha sessions/a.gold.cha": chat("*CHI:\tmore juice . \x15100_900\x15", media="a"),
+    "visita.cha": chat(f"*MOT:\t{ABROAD['visita.mp3'][1]} .").replace("eng", "spa"),
+    "vortrag.txt": ABROAD["vortrag.mp3"][1],
     "tokens.txt": "\n".join(VISIT).replace("lighthouse", "light house"),
     "tagged.conllu": CONLLU,
     "tea.cha": chat("*MOT:\tdo you want more juice ?", "*CHI:\t+< yeah ."),
@@ -61,7 +66,6 @@ FILES = {
     "whisper.json": '{"segments": [{"start": 0, "end": 1, "text": " Red kite."}]}',
     "captions.vtt": "WEBVTT\n\n00:00.000 --> 00:01.000\nRed kite.\n",
     "notes.txt": "The colour of the kite.\n\nA color chart, and Colour\n",
-    "counts.txt": "an 900\nactress 30\nacres 40\nacross 200\naccess 60\ncaress 4\ncress 1\n",
     "scores/.keep": "",
 }
 
@@ -97,14 +101,18 @@ def folder(tmp_path):
         for name in names.split():
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_bytes(content)
+    for name, (voice, text) in ABROAD.items():
+        speak = ["espeak-ng", "-v", voice, "-s", "140", "-w", tmp_path / name, text]
+        subprocess.run(speak, check=True)
     return tmp_path
 
 
 @pytest.mark.parametrize(("line", "shown"), list(commands()))
 def test_a_command_runs(binary, folder, line, shown):
     program, *args = shlex.split(line, comments=True)
-    if args[0] == "transcribe" or "whisper" in args or "--language" in args:
-        args += [] if "--model" in args else ["--model", "openai/whisper-tiny"]
+    if args[0] == "transcribe" or args[1] in ABROAD:
+        # The default model is six times the size.
+        args += ["--model", "openai/whisper-tiny"]
     program = binary if program == "saidwhen" else Path(sys.executable).with_name(program)
     done = subprocess.run([program, *args], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

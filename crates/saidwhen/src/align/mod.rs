@@ -157,8 +157,15 @@ impl Aligner {
     fn engine(&self, language: Option<&str>) -> Result<Engine, Error> {
         let is_default = self.options.model.as_deref().is_none_or(|name| name == Wav2Vec2::DEFAULT);
         let uncovered = language.filter(|&language| is_default && !language::is_english(language));
+        let names_whisper = |name: &str| {
+            let last = std::path::Path::new(name).file_name().unwrap_or_default();
+            last.to_string_lossy().to_lowercase().contains("whisper")
+        };
         match (self.options.engine, uncovered) {
             (Some(Engine::Whisper), _) => Ok(Engine::Whisper),
+            (None, _) if self.options.model.as_deref().is_some_and(names_whisper) => {
+                Ok(Engine::Whisper)
+            }
             (_, None) => Ok(Engine::Ctc),
             (None, Some(_)) if self.options.model.is_none() => Ok(Engine::Whisper),
             (_, Some(language)) => Err(Error::Language(language.to_owned())),
