@@ -1,5 +1,7 @@
 //! What the writers share: a place in time for every word, whether or not it came with one.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::time::millis;
 use crate::{Content, Utterance};
 
@@ -24,6 +26,8 @@ pub(crate) struct Placed<'a> {
 
 pub(crate) struct PlacedWord<'a> {
     pub text: &'a str,
+    /// How wide it is on a screen.
+    pub columns: usize,
     pub span: Span,
     pub confidence: Option<f64>,
 }
@@ -73,9 +77,11 @@ fn place_recording<'a>(utterances: &[&'a Utterance]) -> Vec<Placed<'a>> {
     placed
 }
 
-fn word_slots(utterance: &Utterance) -> (Vec<PlacedWord<'_>>, Vec<Slot>) {
-    let unplaced =
-        |text, confidence| PlacedWord { text, span: Span { start: 0, end: 0 }, confidence };
+fn word_slots<'a>(utterance: &'a Utterance) -> (Vec<PlacedWord<'a>>, Vec<Slot>) {
+    let unplaced = |text: &'a str, confidence| {
+        let columns = if text.is_ascii() { text.len() } else { text.width() };
+        PlacedWord { text, columns, span: Span { start: 0, end: 0 }, confidence }
+    };
     match &utterance.content {
         Content::Text(text) => text
             .split_whitespace()

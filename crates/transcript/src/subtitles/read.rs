@@ -56,15 +56,19 @@ impl Line<'_> {
 
     /// Whether it is meant as a cue's times, however damaged.
     fn is_times(&self) -> bool {
-        let first = self.text.split([' ', '\t', '-']).next().unwrap_or_default();
-        let is_clock = first.starts_with(|c: char| c.is_ascii_digit()) && first.contains(':');
+        let is_clock =
+            |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(':');
+        // Most lines are speech, and end here.
+        if !is_clock(self.text) {
+            return false;
+        }
+        let mut fields = self.text.split([' ', '\t', '-', '>']);
+        let first = fields.next().unwrap_or_default();
         let is_precise = first.rsplit_once([',', '.']).is_some_and(|(_, ms)| ms.len() == 3);
         // `1:23.456 is a record` is speech.
-        let has_end = self.text[first.len()..]
-            .split([' ', '\t', '-', '>'])
-            .any(|end| end.starts_with(|c: char| c.is_ascii_digit()) && end.contains(':'));
-        let is_precise = is_precise && (has_end || self.text.contains("->"));
-        is_clock && (is_precise || (first.matches(':').count() == 2 && self.text.contains("-->")))
+        let is_precise = is_precise && (self.text.contains("->") || fields.any(is_clock));
+        is_clock(first)
+            && (is_precise || (first.matches(':').count() == 2 && self.text.contains("-->")))
     }
 }
 

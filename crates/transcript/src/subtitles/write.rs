@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use normalize::is_unspaced;
 use quick_xml::escape::partial_escape;
-use unicode_width::UnicodeWidthStr;
 
 use crate::Transcript;
 use crate::layout::{Placed, PlacedWord, Span, one_line, place};
@@ -99,8 +98,8 @@ struct Lines {
 impl Lines {
     fn space(self, before: &PlacedWord<'_>, after: &PlacedWord<'_>) -> &'static str {
         let is_wide = |c: char| is_unspaced(c) || "、。，！？：；「」『』（）".contains(c);
-        let is_closed = before.text.ends_with(is_wide) && after.text.starts_with(is_wide);
-        if self.closes_up && is_closed { "" } else { " " }
+        let is_closed = || before.text.ends_with(is_wide) && after.text.starts_with(is_wide);
+        if self.closes_up && !before.text.is_ascii() && is_closed() { "" } else { " " }
     }
 
     /// How many of `words` fit in `lines` lines. A word too long for any line gets one to itself.
@@ -109,11 +108,11 @@ impl Lines {
         for (index, word) in words.iter().enumerate() {
             let longer = index
                 .checked_sub(1)
-                .map(|i| used + self.space(&words[i], word).len() + word.text.width());
+                .map(|i| used + self.space(&words[i], word).len() + word.columns);
             match longer.filter(|&longer| longer <= columns) {
                 Some(longer) => used = longer,
                 None if line == lines => return index,
-                None => (line, used) = (line + 1, word.text.width()),
+                None => (line, used) = (line + 1, word.columns),
             }
         }
         words.len()
@@ -129,12 +128,16 @@ impl Lines {
         } else {
             widths.partition_point(|&columns| !fit(lines, columns))
         };
-        let mut text = String::new();
+        let mut text = String::with_capacity(lines * LINE_COLUMNS);
         while !words.is_empty() {
             let (line, rest) = words.split_at(self.room(words, 1, columns));
             for (index, word) in line.iter().enumerate() {
                 text += index.checked_sub(1).map_or("", |before| self.space(&line[before], word));
-                text += &one_line(word.text);
+                if word.text.contains(char::is_whitespace) {
+                    text += &one_line(word.text);
+                } else {
+                    text += word.text;
+                }
             }
             text += if rest.is_empty() { "" } else { "\n" };
             words = rest;
