@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -54,6 +55,14 @@ def _show(cost: Cost | None) -> str:
     if cost.seconds >= 1e-3:
         return f"{cost.seconds * 1e3:.3g} ms{memory}"
     return f"{cost.seconds * 1e6:.3g} µs{memory}"
+
+
+@cache
+def example(crate: str, name: str) -> Path:
+    """Builds a crate's example program, through which a kernel is timed alone."""
+    build = ["cargo", "build", "--quiet", "--release", "-p", f"saidwhen-{crate}", "--example", name]
+    subprocess.run(build, cwd=ROOT, check=True)
+    return ROOT / "target/release/examples" / name
 
 
 def time_call(call: Callable[[], object], budget: float = 1.0) -> Cost:

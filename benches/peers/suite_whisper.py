@@ -16,14 +16,13 @@ import numpy as np
 import torch
 import transformers
 import whisper
-from harness import ROOT, Cost, Row, Setup, time_call, time_process
+from harness import Cost, Row, Setup, example, time_call, time_process
 from numpy.typing import NDArray
 from whisper import timing
 from whisper.model import ModelDimensions, Whisper
 
 MODEL = "openai/whisper-base"
 HEADS = 8
-TIMER = ROOT / "target/release/examples/time_dtw"
 # From transformers' names for the weights to openai-whisper's, in order.
 RENAMES = [
     (r"^model\.", ""),
@@ -73,7 +72,9 @@ def kernel_rows(setup: Setup, tokens: int, frames: int) -> Iterator[Row]:
     for job, name, values, peer in jobs:
         file = setup.scratch / "values"
         values.tofile(file)
-        _, printed = time_process(TIMER, job, file, str(tokens), str(frames), budget=0)
+        _, printed = time_process(
+            example("whisper-dtw", "time_dtw"), job, file, str(tokens), str(frames), budget=0
+        )
         fastest, cost = map(float, printed.split())
         assert abs(cost - theirs) <= 1e-4 * abs(theirs), (cost, theirs)
         size = f"{tokens} tokens, {frames} frames"
@@ -140,9 +141,6 @@ def alignment_row(setup: Setup, count: int = 8) -> Row:
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    build = "cargo build -q --release -p saidwhen-whisper-dtw --example time_dtw"
-    if not TIMER.exists():
-        subprocess.run(build.split(), cwd=ROOT, check=True)
     torch.set_num_threads(1)
     numba.set_num_threads(1)
     yield from kernel_rows(setup, 20, 250)
