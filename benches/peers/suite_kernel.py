@@ -34,6 +34,8 @@ def alignments(setup: Setup) -> Iterator[Row]:
     yield against_rapidfuzz(setup, f"Align {len(short):,} short pairs by word", short)
     letters = [("_".join(ref), "_".join(hyp)) for ref, hyp in short]
     yield against_rapidfuzz(setup, f"Align {len(short):,} short pairs by character", letters)
+    passages = [joined(short[first : first + 10]) for first in range(0, len(short), 10)]
+    yield against_rapidfuzz(setup, f"Align {len(passages)} pairs of about 180 words", passages)
 
     every = [pair for system in [*SYSTEMS, "rev-espnet"] for pair in calls(setup, system)]
     google = calls(setup, "google")

@@ -56,9 +56,9 @@ use coding::with_problem;
 /// Ids from an [`Interner`] are the fastest items, since they need no hashing.
 pub fn align<T: Alignable>(source: &[T], target: &[T], options: Options) -> Alignment {
     let Stripped { prefix, source, target, suffix } = Stripped::new(source, target, options);
-    // Room for a few gaps, which is as many as most alignments have.
+    // Room for a few gaps, which is as many as most alignments have, and for a lane of steps.
     let longer = source.len().max(target.len());
-    let mut ops = Vec::with_capacity(prefix + suffix + longer + longer / 8 + 8);
+    let mut ops = Vec::with_capacity(prefix + suffix + longer + longer / 8 + 72);
     ops.resize(prefix, Op::Match);
     let cost = if source.is_empty() || target.is_empty() {
         ops.resize(prefix + longer, if target.is_empty() { Op::Delete } else { Op::Insert });

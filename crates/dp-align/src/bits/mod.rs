@@ -21,7 +21,7 @@ use recurrence::{Deltas, Indel, Levenshtein, Recurrence};
 use crate::fuzzy::Partners;
 use crate::{Costs, Op};
 
-/// Up to this many columns, a source that fits one word needs no stripes.
+/// Up to this many columns, a source that fits a few words needs no stripes.
 const SHORT_TARGET: usize = 4096;
 
 /// Two sequences to align, neither of them empty.
@@ -68,31 +68,54 @@ impl Problem<'_> {
         cost + at.column
     }
 
-    /// The whole table, if each of its columns is one word.
+    /// The whole table, if its columns are so few words that vectors would not pay.
     #[inline]
     fn record_if_short<'s>(&self, scratch: &'s mut Scratch) -> Option<Record<'s>> {
-        if self.source.len() > lane_rows(self.costs) || self.target.len() > SHORT_TARGET {
+        if self.target.len() > SHORT_TARGET {
             return None;
         }
-        cover(&mut scratch.short_masks, self.alphabet);
-        scratch.record.make_room(2 * self.target.len());
-        let (masks, words) = (&mut scratch.short_masks[..], &mut scratch.record[..]);
-        self.for_each_match(self.source, |bit, symbol| masks[symbol] |= 1 << bit);
-        match self.costs {
-            Costs::Unit => self.sweep_short::<Levenshtein>(masks, words),
-            _ => self.sweep_short::<Indel>(masks, words),
+        match self.source.len().div_ceil(lane_rows(self.costs)) {
+            1 => Some(self.record_short::<1>(scratch)),
+            2 => Some(self.record_short::<2>(scratch)),
+            3 => Some(self.record_short::<3>(scratch)),
+            4 => Some(self.record_short::<4>(scratch)),
+            _ => None,
         }
-        self.for_each_match(self.source, |_, symbol| masks[symbol] = 0);
-        Some(Record { words, lanes: 1, first_step: 0, corner: Cell::default() })
     }
 
+    fn record_short<'s, const LANES: usize>(&self, scratch: &'s mut Scratch) -> Record<'s> {
+        cover(&mut scratch.short_masks, LANES * self.alphabet);
+        scratch.record.make_room(2 * LANES * (self.target.len() + LANES));
+        let masks = scratch.short_masks.as_chunks_mut::<LANES>().0;
+        let words = &mut scratch.record[..];
+        for (lane, rows) in (0..LANES).zip(self.source.chunks(lane_rows(self.costs))) {
+            self.for_each_match(rows, |bit, symbol| masks[symbol][lane] |= 1 << bit);
+        }
+        match self.costs {
+            Costs::Unit => self.sweep_short::<Levenshtein, LANES>(masks, words),
+            _ => self.sweep_short::<Indel, LANES>(masks, words),
+        }
+        self.for_each_match(self.source, |_, symbol| masks[symbol] = [0; LANES]);
+        Record { words, lanes: LANES, first_step: 0, corner: Cell::default() }
+    }
+
+    /// Records each lane a step later than the one above, as a [`sweep`] does.
     #[inline]
-    fn sweep_short<R: Recurrence>(&self, masks: &[u64], record: &mut [u64]) {
-        let mut left = Deltas::rising(Scalar);
-        for (&symbol, words) in self.target.iter().zip(record.as_chunks_mut().0) {
-            let column = R::step::<Scalar>(masks[symbol as usize], left, Deltas::rising(Scalar));
-            *words = R::recorded(column);
-            left = column.vertical;
+    fn sweep_short<R: Recurrence, const LANES: usize>(
+        &self,
+        masks: &[[u64; LANES]],
+        record: &mut [u64],
+    ) {
+        let steps = record.as_chunks_mut::<LANES>().0.as_chunks_mut::<2>().0;
+        let mut left = [Deltas::rising(Scalar); LANES];
+        for (step, &symbol) in self.target.iter().enumerate() {
+            let (equal, steps) = (&masks[symbol as usize], &mut steps[step..step + LANES]);
+            let mut above = Deltas::rising(Scalar);
+            for lane in 0..LANES {
+                let column = R::step::<Scalar>(equal[lane], left[lane], above);
+                [steps[lane][0][lane], steps[lane][1][lane]] = R::recorded(column);
+                (left[lane], above) = (column.vertical, column.horizontal);
+            }
         }
     }
 

@@ -75,6 +75,17 @@ impl Record<'_> {
             if column - 1 + lane < lowest_step {
                 break;
             }
+            if costs == Costs::Unit {
+                let most = (bit + 1).min(column - 1).min(column + lane - lowest_step);
+                let items = [&source[row - most..row], &target[column - most..column]];
+                let (steps, substitutions) =
+                    self.follow_diagonal(problem, Cell { row, column }, items, trail.ops);
+                (row, column, cost) = (row - steps, column - steps, cost + substitutions);
+                if steps == most && most > 0 {
+                    continue;
+                }
+            }
+            let bit = (row - 1) % lane_rows;
             let is_set = |word: u64| (word >> bit) & 1 == 1;
             let same = problem.matches(source[row - 1], target[column - 1]);
             let op = if costs == Costs::Unit {
@@ -114,10 +125,43 @@ impl Record<'_> {
         trail.at = Cell { row: self.corner.row + row, column: self.corner.column + column };
     }
 
+    /// Under unit costs, steps back from `cell` over these items, which lie in one lane, until
+    /// the tie rule wants a gap. Counts the steps, and the substitutions among them.
+    #[inline(always)]
+    fn follow_diagonal(
+        &self,
+        problem: &Problem,
+        cell: Cell,
+        [source, target]: [&[u32]; 2],
+        ops: &mut Vec<Op>,
+    ) -> (usize, usize) {
+        let (lane, mut bit) = ((cell.row - 1) / 64, 1 << ((cell.row - 1) % 64));
+        let mut index = self.index(lane, cell.column);
+        let (before, mut steps, mut substitutions) = (ops.len(), 0, 0);
+        ops.extend_from_slice(&[Op::Match; 64]);
+        for (op, (&a, &b)) in ops[before..].iter_mut().zip(source.iter().zip(target).rev()) {
+            // This column's rises, and the falls of the one before.
+            if (self.words[index] | self.words[index - self.lanes]) & bit != 0 {
+                break;
+            }
+            let same = problem.matches(a, b);
+            *op = select_unpredictable(same, Op::Match, Op::Substitute);
+            (steps, substitutions) = (steps + 1, substitutions + usize::from(!same));
+            (index, bit) = (index - 2 * self.lanes, bit >> 1);
+        }
+        ops.truncate(before + steps);
+        (steps, substitutions)
+    }
+
     /// The two words recorded for a lane, in a column counted from the corner.
     #[inline(always)]
     fn lane(&self, lane: usize, column: usize) -> [u64; 2] {
-        let index = (column - 1 + lane - self.first_step) * 2 * self.lanes + lane;
+        let index = self.index(lane, column);
         [self.words[index], self.words[index + self.lanes]]
+    }
+
+    #[inline(always)]
+    fn index(&self, lane: usize, column: usize) -> usize {
+        (column - 1 + lane - self.first_step) * 2 * self.lanes + lane
     }
 }
