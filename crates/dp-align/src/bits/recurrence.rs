@@ -45,20 +45,23 @@ pub(crate) trait Recurrence {
 /// Unit costs, by Myers' bit-vector algorithm (1999).
 pub(crate) struct Levenshtein;
 
-impl Recurrence for Levenshtein {
+impl Levenshtein {
+    /// A step in which the rows of `level` match: those of `equal`, and others that do not rise in
+    /// `left`. The addition need not wait for the others.
     #[inline(always)]
-    fn step<L: Lanes>(
+    pub fn step_with<L: Lanes>(
         equal: L::Bits,
+        level: L::Bits,
         left: Deltas<L::Bits>,
         above: Deltas<L::Bits>,
     ) -> Column<L::Bits> {
         let (plus_in, minus_in) = (above.plus >> 63, above.minus >> 63);
         // A cell equals its upper left neighbour through a match, or through a fall to its left
         // or above it. The addition carries such falls down each run of rising cells.
-        let level_by_left = equal | left.minus;
+        let level_by_left = level | left.minus;
         let sum = L::add(L::add(equal & left.plus, left.plus), minus_in);
         let horizontal = Deltas {
-            plus: left.minus | !(sum | equal | left.plus),
+            plus: left.minus | !(sum | level | left.plus),
             minus: left.plus & (equal | !sum),
         };
         let plus = (horizontal.plus << 1) | plus_in;
@@ -66,6 +69,17 @@ impl Recurrence for Levenshtein {
         let vertical =
             Deltas { plus: minus | !(level_by_left | plus), minus: plus & level_by_left };
         Column { vertical, horizontal }
+    }
+}
+
+impl Recurrence for Levenshtein {
+    #[inline(always)]
+    fn step<L: Lanes>(
+        equal: L::Bits,
+        left: Deltas<L::Bits>,
+        above: Deltas<L::Bits>,
+    ) -> Column<L::Bits> {
+        Self::step_with::<L>(equal, equal, left, above)
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use super::band::{Band, Coded, Walk};
 use super::{Edit, Script};
 use crate::Kernel;
 use crate::bits::lanes::{Lanes, MAX_LEN, with_lanes};
-use crate::bits::recurrence::{Deltas, Levenshtein, Recurrence};
+use crate::bits::recurrence::{Deltas, Levenshtein};
 use crate::bits::sweep::Skew;
 
 /// A stripe of one lane keeps a byte for each column.
@@ -89,9 +89,11 @@ fn next<L: Lanes, const APART: bool>(
     if APART {
         swapped = swapped | (left.advancing & lowered::<L>(equal, above.equal));
     }
-    let column = Levenshtein::step::<L>(equal | swapped, left.vertical, above.horizontal);
+    // Where neighbours change places, the column to the left never rises.
+    let (level, carried) = (equal | swapped, if APART { equal | swapped } else { equal });
+    let column = Levenshtein::step_with::<L>(carried, level, left.vertical, above.horizontal);
     let fell_above = lowered::<L>(column.horizontal.minus, above.horizontal.minus);
-    let dearer = !(equal | swapped | left.vertical.minus | fell_above);
+    let dearer = !(level | left.vertical.minus | fell_above);
     let mut advancing = left.advancing;
     if APART {
         let rose_above = lowered::<L>(column.horizontal.plus, above.horizontal.plus);
@@ -177,6 +179,7 @@ fn sweep<L: Lanes, const APART: bool>(masks: &mut Masks<L>, band: Band) -> Vec<S
     let (lanes, height) = (masks.lanes, Masks::<L>::HEIGHT);
     let mut stripes = Vec::<Stripe<_>>::new();
     let mut bottom = Vec::new();
+    let mut handed_down = vec![[0; MAX_LEN]; BLOCK];
     for first_row in (0..band.rows).step_by(height) {
         // A transposition reads the cells beside its path too.
         let left = band.columns(first_row).start.saturating_sub(2);
@@ -189,20 +192,25 @@ fn sweep<L: Lanes, const APART: bool>(masks: &mut Masks<L>, band: Band) -> Vec<S
         bottom.resize(steps, 0);
         masks.load(stripes.len(), left, right);
 
-        let (zero, mut waves) = (lanes.splat(0), Vec::with_capacity(steps.div_ceil(BLOCK)));
+        let zero = lanes.splat(0);
         let (handed, vertical) = (Handed::from_words([zero; 5]), Deltas::rising(lanes));
         let mut wave = Wave { handed, vertical, advancing: zero, swapped: zero };
+        // Filled in place: a call inside the loop would put the vectors in memory.
+        let mut waves = vec![wave; steps.div_ceil(BLOCK)];
         let (mut skew, columns) = masks.skewed(0);
         let blocks = columns.chunks(BLOCK).zip(top.chunks(BLOCK)).zip(bottom.chunks_mut(BLOCK));
-        for ((columns, top), bottom) in blocks {
-            waves.push(wave);
-            for ((&column, &top), bottom) in columns.iter().zip(top).zip(bottom) {
+        for (((columns, top), bottom), before) in blocks.zip(&mut waves) {
+            *before = wave;
+            for ((&column, &top), words) in columns.iter().zip(top).zip(&mut handed_down) {
                 wave = next::<L, APART>(lanes, wave, skew.next(column), top);
                 let mut packed = zero;
                 for (bit, &word) in (0..).zip(&wave.handed.words()[..if APART { 5 } else { 3 }]) {
                     packed = packed | ((word >> 63) << bit);
                 }
-                *bottom = L::last(packed) as u8;
+                L::store(packed, words);
+            }
+            for (bottom, words) in bottom.iter_mut().zip(&handed_down) {
+                *bottom = words[L::LEN - 1] as u8;
             }
         }
         stripes.push(Stripe { left, right, top, waves });
