@@ -7,12 +7,10 @@
 //! Two vectors hold an anti-diagonal of a strip of rows: at step `t`, row `k` is at column `t - k`.
 //! Their costs come from transposing runs of the rows, each read one column earlier than the last.
 
-#![expect(clippy::needless_range_loop, reason = "iterator adapters fail to inline here")]
-
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use lanes::{MOST_LANES, shift_in, transpose};
+use lanes::{Squares, shift_in};
 
 use crate::{Error, Matrix};
 
@@ -51,7 +49,7 @@ pub fn dtw(cost: Matrix) -> Result<Path, Error> {
 }
 
 pub(crate) fn dtw_at(level: Level, cost: Matrix) -> Result<Path, Error> {
-    let choices = dispatch!(level, simd => sweep(simd, cost)).ok_or(Error::NotFinite)?;
+    let (total, choices) = dispatch!(level, simd => sweep(simd, cost)).ok_or(Error::NotFinite)?;
     let (mut row, mut column) = (cost.rows() - 1, cost.columns - 1);
     let mut visits = vec![0..cost.columns; cost.rows()];
     while row > 0 {
@@ -62,22 +60,23 @@ pub(crate) fn dtw_at(level: Level, cost: Matrix) -> Result<Path, Error> {
         row -= 1;
         visits[row].end = column + 1;
     }
-    let cells = visits.iter().enumerate().flat_map(|(row, at)| &cost.row(row)[at.clone()]);
-    Ok(Path { cost: cells.sum(), visits })
+    Ok(Path { cost: total, visits })
 }
 
 /// By strip, step and vector, a bit for each lane: whether the diagonal is best, and whether up is.
 struct Choices {
     bits: Vec<[[u16; 2]; VECTORS]>,
-    lanes: usize,
+    /// The lanes as a power of two, which spares divisions.
+    lane_bits: u32,
     steps: usize,
 }
 
 impl Choices {
     /// Where the best path to a cell entered its row, and whether it came diagonally.
     fn entry(&self, row: usize, column: usize) -> (usize, bool) {
-        let (strip, depth) = (row / (VECTORS * self.lanes), row % (VECTORS * self.lanes));
-        let (vector, bit) = (depth / self.lanes, 1 << (depth % self.lanes));
+        let lanes = 1 << self.lane_bits;
+        let (strip, depth) = (row / (VECTORS * lanes), row % (VECTORS * lanes));
+        let (vector, bit) = (depth / lanes, 1 << (depth % lanes));
         let cells = &self.bits[strip * self.steps + depth..][..=column];
         let entry = cells.iter().rposition(|bits| (bits[vector][0] | bits[vector][1]) & bit != 0);
         let entry = entry.unwrap_or(0);
@@ -85,12 +84,12 @@ impl Choices {
     }
 }
 
-/// `None` if a cost is not finite.
+/// The last cell's total, and the choices. `None` if a cost is not finite.
 ///
 /// Lanes outside the matrix read whatever lies there. Those to its left stay infinite, and
 /// nothing flows back from those to its right or below.
 #[inline(always)]
-fn sweep<S: Simd>(simd: S, cost: Matrix) -> Option<Choices> {
+fn sweep<S: Simd>(simd: S, cost: Matrix) -> Option<(f32, Choices)> {
     let lanes = S::f32s::LEN;
     let height = VECTORS * lanes;
     let steps = (cost.columns + height.min(cost.rows()) - 1).next_multiple_of(lanes);
@@ -98,19 +97,23 @@ fn sweep<S: Simd>(simd: S, cost: Matrix) -> Option<Choices> {
     // The last row of the strip above: column `j` is at `j + height - 1`.
     let mut edge = vec![f32::INFINITY; steps + height];
     let (zero, never) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, f32::INFINITY));
-    let mut poison = [zero; VECTORS];
+    let (mut poison, mut total) = ([zero; VECTORS], 0.0);
+    let (squares, skew) = (Squares::new(cost.values), cost.columns - 1);
 
     for (strip, bits) in bits.chunks_exact_mut(steps).enumerate() {
         let (mut left, mut diagonal) = ([never; VECTORS], [never; VECTORS]);
         if strip == 0 {
             diagonal[0] = shift_in::<S>(zero, never);
         }
-        for first in (0..steps / lanes).map(|block| block * lanes) {
+        let depth = height.min(cost.rows() - strip * height) - 1;
+        let needed = cost.columns + depth;
+        for first in (0..needed.div_ceil(lanes)).map(|block| block * lanes) {
             let corner = strip * height * cost.columns + first;
-            let lower = corner + lanes * (cost.columns - 1);
-            let costs = [skewed(simd, cost, corner), skewed(simd, cost, lower)];
+            let lower = corner + lanes * skew;
+            let costs =
+                [squares.transposed(simd, corner, skew), squares.transposed(simd, lower, skew)];
             let (bits, edge) = (&mut bits[first..][..lanes], &mut edge[first..][..lanes + height]);
-            for step in 0..lanes {
+            for step in 0..lanes.min(needed - first) {
                 let mut above = S::f32s::splat(simd, edge[step + height - 1]);
                 for v in 0..VECTORS {
                     let up = shift_in::<S>(above, left[v]);
@@ -125,27 +128,8 @@ fn sweep<S: Simd>(simd: S, cost: Matrix) -> Option<Choices> {
                 edge[step] = left[VECTORS - 1][lanes - 1];
             }
         }
+        total = if depth < lanes { left[0] } else { left[1] }[depth % lanes];
     }
-    ((poison[0] + poison[1]).reduce_sum() == 0.0).then_some(Choices { bits, lanes, steps })
-}
-
-/// The costs of one vector's worth of steps, from the cell at `corner` on.
-#[inline(always)]
-fn skewed<S: Simd>(simd: S, cost: Matrix, corner: usize) -> [S::f32s; MOST_LANES] {
-    let lanes = S::f32s::LEN;
-    let mut square = [S::f32s::splat(simd, 0.0); MOST_LANES];
-    for lane in 0..lanes {
-        let start = corner + lane * (cost.columns - 1);
-        if start + lanes <= cost.values.len() {
-            square[lane] = S::f32s::from_slice(simd, &cost.values[start..start + lanes]);
-        } else if start < cost.values.len() {
-            square[lane] = S::f32s::from_slice(simd, &padded(&cost.values[start..])[..lanes]);
-        }
-    }
-    transpose::<S>(square)
-}
-
-#[cold]
-fn padded(values: &[f32]) -> [f32; MOST_LANES] {
-    std::array::from_fn(|at| values.get(at).copied().unwrap_or(0.0))
+    let choices = Choices { bits, lane_bits: lanes.ilog2(), steps };
+    ((poison[0] + poison[1]).reduce_sum() == 0.0).then_some((total, choices))
 }

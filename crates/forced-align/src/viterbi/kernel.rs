@@ -5,7 +5,7 @@
 //! ready[j] = max(token[j] + straight[j], blank[j], away[j] + rejoin[j])
 //! token[j] = max(token[j], ready[j - 1])                        + emission of class[j]
 //! blank[j] = here[j]                                            + emission of the blank
-//! away[j]  = max over i <= j of max(away[i], here[i] + leave[i]) + score of being away
+//! away[j]  = max(away[j], here[i] + leave[i] for i <= j)  + score of being away
 //! ```
 //!
 //! A few vectors of slots stay in registers for a strip of frames, and hand their right edge to
@@ -16,14 +16,16 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use lanes::{MOST_LANES, shift_in, transpose};
+use lanes::{MOST_LANES, Squares, shift_in, transpose};
 
 use super::Emissions;
-use super::trellis::{COLUMN, NEVER, Row, STRIP, Trellis};
+use super::trellis::{COLUMN, NEVER, Row, STRIP, Trellis, VECTORS, place};
 
-/// How many vectors advance together, to hide each other's latency.
-const VECTORS: usize = 4;
 const _: () = assert!(COLUMN == VECTORS * MOST_LANES);
+/// An alphabet this small is transposed whole.
+const FEW_CLASSES: usize = 96;
+/// A larger one is read this many frames at a time: more might not share the cache.
+const FRAMES_AT_ONCE: usize = 8;
 
 /// Advances rows, and owns the buffers for it.
 pub(super) struct Kernel<'a> {
@@ -33,11 +35,13 @@ pub(super) struct Kernel<'a> {
     table: Vec<f32>,
     /// For each class in the table, the strip that it holds.
     loaded: Vec<usize>,
+    /// The classes that the table lacks.
+    missing: Vec<u32>,
 }
 
 impl<'a> Kernel<'a> {
     pub fn new(level: Level, trellis: &'a Trellis<'a>) -> Self {
-        Self { level, trellis, table: Vec::new(), loaded: Vec::new() }
+        Self { level, trellis, table: Vec::new(), loaded: Vec::new(), missing: Vec::new() }
     }
 
     /// The best score of a token or blank in `row`.
@@ -45,13 +49,21 @@ impl<'a> Kernel<'a> {
         dispatch!(self.level, simd => best(simd, row, self.trellis.last_slot))
     }
 
-    /// Takes `row` through a strip, less `shift`. `history`, if not empty, receives the row before each frame.
-    pub fn advance(&mut self, row: &mut Row, strip: usize, shift: f32, history: &mut [f32]) {
+    /// Takes `row` through a strip, less `shift`, as far as the slot `goal`. `history`, if not
+    /// empty, receives the row before each frame. Then only what can reach `goal` is sure.
+    pub fn advance(
+        &mut self,
+        row: &mut Row,
+        strip: usize,
+        shift: f32,
+        goal: usize,
+        history: &mut [f32],
+    ) {
         match (self.trellis.has_leeway(), history.is_empty()) {
-            (false, true) => self.advance_as::<false, false>(row, strip, shift, history),
-            (false, false) => self.advance_as::<false, true>(row, strip, shift, history),
-            (true, true) => self.advance_as::<true, false>(row, strip, shift, history),
-            (true, false) => self.advance_as::<true, true>(row, strip, shift, history),
+            (false, true) => self.advance_as::<false, false>(row, strip, shift, goal, history),
+            (false, false) => self.advance_as::<false, true>(row, strip, shift, goal, history),
+            (true, true) => self.advance_as::<true, false>(row, strip, shift, goal, history),
+            (true, false) => self.advance_as::<true, true>(row, strip, shift, goal, history),
         }
     }
 
@@ -60,9 +72,10 @@ impl<'a> Kernel<'a> {
         row: &mut Row,
         strip: usize,
         shift: f32,
+        goal: usize,
         history: &mut [f32],
     ) {
-        dispatch!(self.level, simd => self.run::<_, LEEWAY, RECORD>(simd, row, strip, shift, history));
+        dispatch!(self.level, simd => self.run::<_, LEEWAY, RECORD>(simd, row, strip, shift, goal, history));
     }
 
     #[inline(always)]
@@ -72,6 +85,7 @@ impl<'a> Kernel<'a> {
         row: &mut Row,
         strip: usize,
         shift: f32,
+        goal: usize,
         history: &mut [f32],
     ) {
         let trellis = self.trellis;
@@ -80,11 +94,16 @@ impl<'a> Kernel<'a> {
         let classes = trellis.emissions.classes;
         // The widest vectors hold an alphabet in two registers, and pick from them in one step.
         let pick = lanes == MOST_LANES && classes <= 2 * lanes;
+        // Without skips, a path gains at most one slot a frame.
+        let lowest = if RECORD && !LEEWAY { goal.saturating_sub(frames.len()) } else { 0 };
+        let slots =
+            lowest.max(row.first_column * COLUMN)..(goal + 1).min(row.columns().end * COLUMN);
         let table = if pick {
             self.load_by_frame(strip)
+        } else if classes <= FEW_CLASSES {
+            self.load_every_class(simd, strip)
         } else {
-            self.load_by_class(strip, row.columns());
-            &self.table
+            self.load_by_class(strip, slots.clone())
         };
         let mut blank_scores = [0.0; STRIP];
         for frame in frames.clone() {
@@ -95,30 +114,34 @@ impl<'a> Kernel<'a> {
         let never = S::f32s::splat(simd, NEVER);
         let mut ready_edge = [never; STRIP];
         let mut away_edge = [NEVER; STRIP];
-        let mut gathered = if pick { None } else { Some([[never; VECTORS]; STRIP]) };
+        let gathered: &mut [_] = if pick { &mut [] } else { &mut [[never; VECTORS]; STRIP] };
         let (row_len, column_len) = (row.scores.len(), row.states * COLUMN);
 
-        for offset in (0..row.columns().len() * COLUMN).step_by(VECTORS * lanes) {
-            let slot = row.first_column * COLUMN + offset;
-            let at = offset / COLUMN * column_len + offset % COLUMN;
-            let picks = picks(simd, &trellis.class[slot..]);
-            if let Some(scores) = &mut gathered {
-                gather(simd, table, &trellis.class[slot..], scores);
+        let width = VECTORS * lanes;
+        for slot in (slots.start / width..slots.end.div_ceil(width)).map(|group| group * width) {
+            let mut count = frames.len().min(STRIP);
+            if RECORD && !LEEWAY {
+                count = count.min(count + slot + width - goal);
             }
-            let straight = load(simd, &trellis.straight[slot..]);
+            let at = (slot / COLUMN - row.first_column) * column_len + place(slot % COLUMN);
+            let picks = picks(simd, &trellis.class[place(slot)..]);
+            if !pick {
+                gather(simd, table, &trellis.class[place(slot)..], count, gathered);
+            }
+            let straight = load(simd, &trellis.straight[place(slot)..]);
             let mut token = load(simd, &row.scores[at..]);
             let mut blank = load(simd, &row.scores[at + COLUMN..]);
             let [mut away, mut leave, mut rejoin] = [[never; VECTORS]; 3];
             if LEEWAY {
                 away = load(simd, &row.scores[at + 2 * COLUMN..]);
-                leave = load(simd, &trellis.leave[slot..]);
-                rejoin = load(simd, &trellis.rejoin[slot..]);
+                leave = load(simd, &trellis.leave[place(slot)..]);
+                rejoin = load(simd, &trellis.rejoin[place(slot)..]);
             }
             for v in 0..VECTORS {
                 (token[v], blank[v], away[v]) =
                     (token[v] - shift, blank[v] - shift, away[v] - shift);
             }
-            for frame in 0..frames.len().min(STRIP) {
+            for frame in 0..count {
                 if RECORD {
                     store::<S, LEEWAY>(&mut history[frame * row_len + at..], token, blank, away);
                 }
@@ -130,46 +153,84 @@ impl<'a> Kernel<'a> {
                     for v in 0..VECTORS {
                         token_scores[v] = low.concat_swizzle_dyn(high, picks[v]);
                     }
-                } else if let Some(gathered) = &gathered {
+                } else {
                     token_scores = gathered[frame];
                 }
-                let mut left = ready_edge[frame];
-                for v in 0..VECTORS {
-                    let here = token[v].max(blank[v]);
-                    let mut ready = blank[v].max(token[v] + straight[v]);
-                    if LEEWAY {
-                        ready = ready.max(away[v] + rejoin[v]);
-                        let gone = away[v].max(here + leave[v]);
-                        let gone = running_max::<S>(gone).max(away_edge[frame]);
-                        away_edge[frame] = gone[lanes - 1];
-                        away[v] = gone + away_scores[frame];
-                    }
-                    token[v] = token[v].max(shift_in::<S>(left, ready)) + token_scores[v];
-                    blank[v] = here + blank_scores[frame];
-                    left = ready;
+                macro_rules! ready {
+                    ($v:expr) => {{
+                        let ready = blank[$v].max(token[$v] + straight[$v]);
+                        if LEEWAY { ready.max(away[$v] + rejoin[$v]) } else { ready }
+                    }};
                 }
-                ready_edge[frame] = left;
+                // Last vector first, so that few values are alive at once.
+                let (last, mut gone) = (ready!(VECTORS - 1), [never; VECTORS]);
+                for v in (0..VECTORS).rev() {
+                    let left =
+                        if v == 0 { shift_in::<S>(ready_edge[frame], last) } else { ready!(v - 1) };
+                    let here = token[v].max(blank[v]);
+                    token[v] = token[v].max(left) + token_scores[v];
+                    blank[v] = here + blank_scores[frame];
+                    gone[v] = here + leave[v];
+                }
+                ready_edge[frame] = last;
+                if LEEWAY {
+                    for v in 1..VECTORS {
+                        gone[v] = gone[v].max(gone[v - 1]);
+                    }
+                    let edge = S::f32s::splat(simd, away_edge[frame]);
+                    let by_lane = running_max::<S>(gone[VECTORS - 1]).max(edge);
+                    away_edge[frame] = by_lane[lanes - 1];
+                    let earlier = shift_in::<S>(edge, by_lane);
+                    for v in 0..VECTORS {
+                        away[v] = away[v].max(gone[v]).max(earlier) + away_scores[frame];
+                    }
+                }
             }
             store::<S, LEEWAY>(&mut row.scores[at..], token, blank, away);
         }
     }
 
-    /// Copies into the table a run of frames for each class that these columns read.
-    fn load_by_class(&mut self, strip: usize, columns: Range<usize>) {
-        let Trellis { emissions, class, .. } = self.trellis;
-        let frames = self.trellis.frames_of(strip..strip + 1);
-        self.table.resize(emissions.classes * STRIP, 0.0);
-        self.loaded.resize(emissions.classes, usize::MAX);
-        for &class in &class[columns.start * COLUMN..columns.end * COLUMN] {
-            let class = class as usize;
-            if std::mem::replace(&mut self.loaded[class], strip) != strip {
-                let run = &mut self.table[class * STRIP..][..frames.len()];
-                let scores = &emissions.scores[frames.start * emissions.classes + class..];
-                for frame in 0..run.len() {
-                    run[frame] = scores[frame * emissions.classes];
+    /// Copies into the table a run of frames for each class.
+    #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "iterator adapters fail to inline here")]
+    fn load_every_class<S: Simd>(&mut self, simd: S, strip: usize) -> &[f32] {
+        let (Emissions { scores, classes }, lanes) = (self.trellis.emissions, S::f32s::LEN);
+        let squares = Squares::new(scores);
+        self.table.resize(classes * STRIP, 0.0);
+        for frame in (0..STRIP / lanes).map(|block| block * lanes) {
+            for first in (0..classes.div_ceil(lanes)).map(|block| block * lanes) {
+                let corner = (strip * STRIP + frame) * classes + first;
+                let square = squares.transposed(simd, corner, classes);
+                let runs = self.table[first * STRIP..].as_chunks_mut::<STRIP>().0;
+                for class in 0..lanes {
+                    if let Some(run) = runs.get_mut(class) {
+                        square[class].store_slice(&mut run[frame..frame + lanes]);
+                    }
                 }
             }
         }
+        &self.table
+    }
+
+    /// Copies into the table a run of frames for each class that these slots read.
+    fn load_by_class(&mut self, strip: usize, slots: Range<usize>) -> &[f32] {
+        let Trellis { emissions, class, .. } = self.trellis;
+        self.table.resize(emissions.classes * STRIP, 0.0);
+        self.loaded.resize(emissions.classes, usize::MAX);
+        let is_missing =
+            |&id: &u32| std::mem::replace(&mut self.loaded[id as usize], strip) != strip;
+        self.missing.clear();
+        self.missing.extend(slots.map(|slot| class[place(slot)]).filter(is_missing));
+        let (runs, last) = (self.table.as_chunks_mut::<STRIP>().0, emissions.frames() - 1);
+        for first in (0..STRIP).step_by(FRAMES_AT_ONCE) {
+            let frames: [_; FRAMES_AT_ONCE] =
+                std::array::from_fn(|at| emissions.frame(last.min(strip * STRIP + first + at)));
+            for &class in &self.missing {
+                let scores = frames.map(|scores| scores[class as usize]);
+                runs[class as usize][first..first + FRAMES_AT_ONCE].copy_from_slice(&scores);
+            }
+        }
+        &self.table
     }
 
     /// A strip's emissions, with two whole vectors to read at the start of every frame.
@@ -191,7 +252,7 @@ impl<'a> Kernel<'a> {
 fn best<S: Simd>(simd: S, row: &Row, last_slot: usize) -> f32 {
     let lanes = S::f32s::LEN;
     let never = S::f32s::splat(simd, NEVER);
-    let ramp = S::u32s::from_fn(simd, |lane| lane as u32);
+    let ramp = S::u32s::from_fn(simd, |lane| (lane * VECTORS) as u32);
     let mut best = never;
     for column in row.columns() {
         let scores = &row.scores[(column - row.first_column) * row.states * COLUMN..][..2 * COLUMN];
@@ -199,29 +260,31 @@ fn best<S: Simd>(simd: S, row: &Row, last_slot: usize) -> f32 {
         for first in (0..COLUMN / lanes).map(|vector| vector * lanes) {
             let token = S::f32s::from_slice(simd, &scores[first..][..lanes]);
             let blank = S::f32s::from_slice(simd, &scores[COLUMN + first..][..lanes]);
-            best = best.max((ramp + first as u32).simd_lt(live).select(token.max(blank), never));
+            let slots = ramp + (first % MOST_LANES * VECTORS + first / MOST_LANES) as u32;
+            best = best.max(slots.simd_lt(live).select(token.max(blank), never));
         }
     }
     best.reduce_max()
 }
 
-/// Each slot's emission in each frame of a strip, from a table by class. Transposing runs of
+/// Each slot's emission in the first frames of a strip, from a table by class. Transposing runs of
 /// frames is several times faster than the processor's gather.
 #[inline(always)]
 fn gather<S: Simd>(
     simd: S,
     table: &[f32],
     classes: &[u32],
-    scores: &mut [[S::f32s; VECTORS]; STRIP],
+    frames: usize,
+    scores: &mut [[S::f32s; VECTORS]],
 ) {
     let lanes = S::f32s::LEN;
-    let table = table.as_chunks::<STRIP>().0;
+    let (table, scores) = (table.as_chunks::<STRIP>().0, &mut scores[..STRIP]);
     for v in 0..VECTORS {
         let mut runs = [&table[0]; MOST_LANES];
         for lane in 0..lanes {
-            runs[lane] = &table[classes[v * lanes + lane] as usize];
+            runs[lane] = &table[classes[v * MOST_LANES + lane] as usize];
         }
-        for first in (0..STRIP / lanes).map(|block| block * lanes) {
+        for first in (0..frames.min(STRIP).div_ceil(lanes)).map(|block| block * lanes) {
             let mut square = [S::f32s::splat(simd, 0.0); MOST_LANES];
             for lane in 0..lanes {
                 square[lane] = S::f32s::from_slice(simd, &runs[lane][first..first + lanes]);
@@ -240,7 +303,7 @@ fn picks<S: Simd>(simd: S, classes: &[u32]) -> [S::u8s; VECTORS] {
     let lanes = S::u32s::LEN;
     let mut picks = [S::u8s::splat(simd, 0); VECTORS];
     for v in 0..VECTORS {
-        let classes = S::u32s::from_slice(simd, &classes[v * lanes..][..lanes]);
+        let classes = S::u32s::from_slice(simd, &classes[v * MOST_LANES..][..lanes]);
         picks[v] = (classes * 0x0404_0404 + 0x0302_0100).to_bytes();
     }
     picks
@@ -262,9 +325,9 @@ fn running_max<S: Simd>(mut vector: S::f32s) -> S::f32s {
 #[inline(always)]
 fn load<S: Simd>(simd: S, values: &[f32]) -> [S::f32s; VECTORS] {
     let mut vectors = [S::f32s::splat(simd, 0.0); VECTORS];
-    let values = &values[..VECTORS * S::f32s::LEN];
+    let values = &values[..COLUMN - MOST_LANES + S::f32s::LEN];
     for v in 0..VECTORS {
-        vectors[v] = S::f32s::from_slice(simd, &values[v * S::f32s::LEN..][..S::f32s::LEN]);
+        vectors[v] = S::f32s::from_slice(simd, &values[v * MOST_LANES..][..S::f32s::LEN]);
     }
     vectors
 }
@@ -277,12 +340,12 @@ fn store<S: Simd, const LEEWAY: bool>(
     away: [S::f32s; VECTORS],
 ) {
     let lanes = S::f32s::LEN;
-    let column = &mut column[..(1 + usize::from(LEEWAY)) * COLUMN + VECTORS * lanes];
+    let column = &mut column[..(2 + usize::from(LEEWAY)) * COLUMN - MOST_LANES + lanes];
     for v in 0..VECTORS {
-        token[v].store_slice(&mut column[v * lanes..][..lanes]);
-        blank[v].store_slice(&mut column[COLUMN + v * lanes..][..lanes]);
+        token[v].store_slice(&mut column[v * MOST_LANES..][..lanes]);
+        blank[v].store_slice(&mut column[COLUMN + v * MOST_LANES..][..lanes]);
         if LEEWAY {
-            away[v].store_slice(&mut column[2 * COLUMN + v * lanes..][..lanes]);
+            away[v].store_slice(&mut column[2 * COLUMN + v * MOST_LANES..][..lanes]);
         }
     }
 }

@@ -196,7 +196,7 @@ proptest! {
     }
 
     #[test]
-    fn the_path_is_the_full_tables(case in prop_oneof![cases(700, 260, 40), cases(140, 130, 70)]) {
+    fn the_path_is_the_full_tables(case in prop_oneof![cases(700, 260, 40), cases(200, 130, 200)]) {
         let expected = full_table(&case);
         for path in [case.align(case.strict()), case.align_in_least_memory(case.strict())] {
             if let Ok(path) = &path {

@@ -10,7 +10,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::kernel::Kernel;
-use super::trellis::{COLUMN, NEVER, Row, RowView, STRIP, Trellis};
+use super::trellis::{COLUMN, NEVER, Row, RowView, STRIP, Trellis, place};
 use super::{Emissions, Error, Options};
 
 /// With this many pieces, recomputing adds under a tenth to the first sweep.
@@ -120,7 +120,7 @@ impl<V: FnMut(usize, Node)> Search<'_, V> {
             rows.push(row.clone());
             for strip in piece {
                 self.enter(&mut row, strip..strips.end, last_slot, slack);
-                self.kernel.advance(&mut row, strip, self.shifts[strip], &mut []);
+                self.kernel.advance(&mut row, strip, self.shifts[strip], last_slot, &mut []);
             }
         }
         rows.push(row);
@@ -185,7 +185,8 @@ impl<V: FnMut(usize, Node)> Search<'_, V> {
             self.history = Vec::new();
             self.history.resize(STRIP * row_len, 0.0);
         }
-        self.kernel.advance(&mut row, strips.start, self.shifts[strips.start], &mut self.history);
+        let shift = self.shifts[strips.start];
+        self.kernel.advance(&mut row, strips.start, shift, node.slot, &mut self.history);
         if node.score(row.view()) < wanted {
             return None;
         }
@@ -222,7 +223,7 @@ fn predecessor(
             let mut best = (node, stay);
             for slot in (before.first_column * COLUMN..=node.slot).rev() {
                 let (here, score) = best_here(before, slot);
-                best = better(best, (here, score + trellis.leave[slot]));
+                best = better(best, (here, score + trellis.leave[place(slot)]));
             }
             best.0
         }
@@ -238,9 +239,9 @@ fn best_here(row: RowView, slot: usize) -> (Node, f32) {
 /// The best state of a slot from which to go on to the next.
 #[inline]
 fn best_ready(trellis: &Trellis, row: RowView, slot: usize) -> (Node, f32) {
-    let token = scored(row, slot, State::Token, trellis.straight[slot]);
+    let token = scored(row, slot, State::Token, trellis.straight[place(slot)]);
     let best = better(scored(row, slot, State::Blank, 0.0), token);
-    match trellis.rejoin.get(slot) {
+    match trellis.rejoin.get(place(slot)) {
         Some(&rejoin) => better(best, scored(row, slot, State::Away, rejoin)),
         None => best,
     }

@@ -13,8 +13,17 @@ pub(super) const NEVER: f32 = f32::NEG_INFINITY;
 pub(super) const COLUMN: usize = 64;
 /// How many frames a column advances while its scores stay in registers.
 pub(super) const STRIP: usize = 64;
+/// How many vectors advance together, to hide each other's latency.
+pub(super) const VECTORS: usize = 4;
 
-/// What never changes during a search. Tables by slot are padded to whole columns.
+/// Where a slot is kept. Slots are dealt to the vectors in turn, so that the neighbour of most is
+/// in the same lane of another vector, and needs no shuffle.
+#[inline(always)]
+pub(super) fn place(slot: usize) -> usize {
+    slot / COLUMN * COLUMN + slot % VECTORS * (COLUMN / VECTORS) + slot % COLUMN / VECTORS
+}
+
+/// What never changes during a search. Tables by slot are in [`place`] order, in whole columns.
 pub(super) struct Trellis<'a> {
     pub emissions: Emissions<'a>,
     pub blank: usize,
@@ -37,17 +46,17 @@ impl<'a> Trellis<'a> {
         let slots = (targets.len() + 1).next_multiple_of(COLUMN);
         let blank = options.blank as usize;
         let mut class = vec![options.blank; slots];
-        class[1..=targets.len()].copy_from_slice(targets);
         let mut straight = vec![0.0; slots];
-        for (cost, pair) in straight[1..].iter_mut().zip(targets.windows(2)) {
-            *cost = if pair[0] == pair[1] { NEVER } else { 0.0 };
+        for (slot, &target) in (1..).zip(targets) {
+            class[place(slot)] = target;
+            straight[place(slot)] = if targets.get(slot) == Some(&target) { NEVER } else { 0.0 };
         }
         let (mut leave, mut rejoin, mut away) = (Vec::new(), Vec::new(), Vec::new());
         if let Some(leeway) = options.leeway {
             (leave, rejoin) = (vec![NEVER; slots], vec![NEVER; slots]);
             for (slot, cost) in leeway.breaks.iter().enumerate() {
                 let skipped = slot as f32 * leeway.skip;
-                (leave[slot], rejoin[slot]) = (skipped - cost, -skipped - cost);
+                (leave[place(slot)], rejoin[place(slot)]) = (skipped - cost, -skipped - cost);
             }
             away = (0..emissions.frames())
                 .map(|frame| emissions.frame(frame))
@@ -126,7 +135,7 @@ impl RowView<'_> {
     #[inline]
     pub fn get(&self, slot: usize, state: usize) -> f32 {
         let Some(column) = (slot / COLUMN).checked_sub(self.first_column) else { return NEVER };
-        let at = (column * self.states + state) * COLUMN + slot % COLUMN;
+        let at = (column * self.states + state) * COLUMN + place(slot % COLUMN);
         self.scores.get(at).copied().unwrap_or(NEVER)
     }
 }
