@@ -66,6 +66,19 @@ def test_bullets_for_another_cut_are_replaced_only_in_a_copy(run, tmp_path):
     assert main_bullets(copy)[1][1] < 9000
 
 
+def test_words_do_not_spread_over_a_neighbour_that_cannot_be_read(run, tmp_path):
+    def times(text):
+        (tmp_path / "text.txt").write_text(text)
+        lines = json.loads(run("align", EXAMPLE, tmp_path / "text.txt").stdout)["utterances"]
+        return {word["text"]: word for line in lines for word in line["words"]}
+
+    text = EXAMPLE.with_suffix(".txt").read_text()
+    whole, masked = times(text), times(text.replace("closes", "☃"))
+    assert masked["☃"]["status"] == "estimated"
+    assert masked["gate"]["end"] == pytest.approx(whole["gate"]["end"], abs=0.06)
+    assert masked["at"]["start"] == pytest.approx(whole["at"]["start"], abs=0.06)
+
+
 def test_bullets_out_of_order_are_repaired(run, tmp_path):
     chat = tmp_path / "harbour.cha"
     chat.write_text(

@@ -70,7 +70,7 @@ pub fn sharpen(
     for _ in 0..rounds {
         let seen = phrases.sum(|phrase| {
             let frames = phrases.frames(phrase, model.dimensions());
-            let found = phrase.fit(&frames, &model, EVIDENCE_WEIGHT)?;
+            let found = phrase.fit(model.log_likelihoods(&frames), EVIDENCE_WEIGHT)?;
             Some(Statistics::new(&frames, &found.occupancy))
         });
         model = seen.map_or(model, |seen| prior.adapted(&seen));
@@ -78,7 +78,8 @@ pub fn sharpen(
     let spans: Vec<_> = (phrases.all().par_iter())
         .map(|phrase| {
             let frames = phrases.frames(phrase, model.dimensions());
-            phrase.spans(phrase.fit(&frames, &model, EVIDENCE_WEIGHT))
+            let scores = phrase.allowing_other_speech(model.log_likelihoods(&frames));
+            phrase.spans(phrase.fit(scores, EVIDENCE_WEIGHT))
         })
         .collect();
     for (word, span) in runs.iter_mut().flatten().zip(spans.into_iter().flatten()) {

@@ -7,7 +7,6 @@ use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
 
 use super::features::{FRAMES_PER_SECOND, Features, with_differences};
-use super::model::Model;
 use super::phones::{SOUNDS, Spelling};
 use super::{FirstPass, SpokenWord};
 
@@ -21,6 +20,8 @@ const MARGIN_SECONDS: f64 = 0.3;
 /// Out of silence, a sound shows as soon as the edge of a frame's window reaches it: half a window
 /// before it starts.
 const ONSET_FRAMES: f64 = 1.0;
+/// What a frame of speech that is in no word pays, in nats, against its likeliest sound.
+const OTHER_SPEECH_COST: f32 = 11.0;
 /// A phrase's own mean is blended with this many frames of the recording's.
 const RECORDING_MEAN_FRAMES: f32 = 100.0;
 
@@ -33,14 +34,23 @@ pub(super) struct Phrase {
 }
 
 impl Phrase {
-    pub(super) fn fit(
-        &self,
-        frames: &Array2<f32>,
-        model: &Model,
-        weight: f32,
-    ) -> Option<Boundaries> {
-        let scores = model.log_likelihoods(frames) * weight;
-        refine::boundaries(scores.as_standard_layout().as_slice()?, SOUNDS, &self.words)
+    /// `scores` are log-likelihoods, frames × sounds, and `weight` discounts them.
+    pub(super) fn fit(&self, scores: Array2<f32>, weight: f32) -> Option<Boundaries> {
+        refine::boundaries((scores * weight).as_standard_layout().as_slice()?, SOUNDS, &self.words)
+    }
+
+    /// Where the first pass put no word, a pause may be speech that the transcript lacks. Without
+    /// this, the words beside it would spread over it, since it sounds more like them than silence.
+    pub(super) fn allowing_other_speech(&self, mut scores: Array2<f32>) -> Array2<f32> {
+        let frame = |seconds| self.frame_at(seconds).round() as usize;
+        let starts = self.guesses.iter().map(|word| frame(word.start)).chain([self.frames.len()]);
+        let ends = [0].into_iter().chain(self.guesses.iter().map(|word| frame(word.end)));
+        for frame in ends.zip(starts).flat_map(|(end, start)| end..start) {
+            let mut row = scores.row_mut(frame);
+            let best = row.fold(f32::MIN, |best, &score| best.max(score));
+            row[refine::PAUSE] = row[refine::PAUSE].max(best - OTHER_SPEECH_COST);
+        }
+        scores
     }
 
     /// Each word's span in seconds: as fitted, or else as guessed.

@@ -59,7 +59,8 @@ pub fn prior(
 
     let estimate = |model: Option<&Model>| {
         let statistics = examples.par_iter().map(|(phrase, frames)| {
-            let fitted = model.and_then(|model| phrase.fit(frames, model, EVIDENCE_WEIGHT));
+            let fitted =
+                model.and_then(|model| phrase.fit(model.log_likelihoods(frames), EVIDENCE_WEIGHT));
             let occupancy =
                 fitted.map_or_else(|| even_shares(phrase, frames.nrows()), |f| f.occupancy);
             Statistics::new(frames, &occupancy)
