@@ -53,7 +53,7 @@ fn lengths_around_every_word_vector_and_stripe() {
     let mut damage = ALL_DAMAGE.into_iter().cycle();
     for costs in ALL_COSTS {
         let items_per_word = if costs == Costs::Sclite { 21 } else { 64 };
-        for words in [1, 2, 4, 8, 16, 32] {
+        for words in [1, 2, 3, 4, 8, 16, 32] {
             for length in words * items_per_word - 1..=words * items_per_word + 1 {
                 let source = pinned(speech.words(length), 1000);
                 let target = speech.damaged(&source, damage.next().unwrap());

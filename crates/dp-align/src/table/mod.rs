@@ -201,7 +201,12 @@ pub fn align<T: Eq + Hash>(
         (Some(Uniform::UNIT), rule) => {
             let bytes = |band: Band| band.cells() / swaps::CELLS_PER_BYTE;
             let apart = rule == Transposition::Damerau;
-            widen(&coded, 1.0, bytes, |band| Ok(swaps::align(&coded, apart, band)))
+            let mut known = source.len() + target.len();
+            widen(&coded, 1.0, bytes, |band| {
+                let script = swaps::align(&coded, apart, band, known);
+                known = script.cost as usize;
+                Ok(script)
+            })
         }
         _ => {
             let problem = Problem::new([source, target], &coded, weights, transposition);
@@ -219,7 +224,7 @@ fn widen(
     coded: &Coded,
     cheapest_gap: f64,
     bytes: impl Fn(Band) -> u64,
-    pass: impl Fn(Band) -> Result<Script, Error>,
+    mut pass: impl FnMut(Band) -> Result<Script, Error>,
 ) -> Result<Script, Error> {
     let check = |margin| coded.band(margin).check_size(bytes(coded.band(margin)));
     let mut margin = 16;

@@ -153,10 +153,15 @@ impl<'a, L: Lanes> Masks<'a, L> {
     }
 }
 
-pub fn align(coded: &Coded, apart: bool, band: Band) -> Script {
+/// Some path within `band` costs at most `limit`.
+pub fn align(coded: &Coded, apart: bool, band: Band, limit: usize) -> Script {
     let edits = match apart {
-        true => with_lanes!(Kernel::current(), lanes => solve::<_, true>(lanes, coded, band)),
-        false => with_lanes!(Kernel::current(), lanes => solve::<_, false>(lanes, coded, band)),
+        true => {
+            with_lanes!(Kernel::current(), lanes => solve::<_, true>(lanes, coded, band, limit))
+        }
+        false => {
+            with_lanes!(Kernel::current(), lanes => solve::<_, false>(lanes, coded, band, limit))
+        }
     };
     let halves = edits.iter().map(|edit| match edit {
         Edit::Match => 0,
@@ -167,28 +172,52 @@ pub fn align(coded: &Coded, apart: bool, band: Band) -> Script {
 }
 
 #[inline(always)]
-fn solve<L: Lanes, const APART: bool>(lanes: L, coded: &Coded, band: Band) -> Vec<Edit> {
+fn solve<L: Lanes, const APART: bool>(
+    lanes: L,
+    coded: &Coded,
+    band: Band,
+    limit: usize,
+) -> Vec<Edit> {
     let words = vec![0; (coded.distinct + 2) * L::LEN];
     let mut masks = Masks { lanes, coded, words, columns: Vec::new(), rows: &[] };
-    let stripes = sweep::<L, APART>(&mut masks, band);
+    let stripes = sweep::<L, APART>(&mut masks, band, limit);
     walk_back::<L, APART>(&mut masks, &stripes)
 }
 
+/// Where a path that keeps to `limit` can first cross `row`, and the furthest right that it can
+/// stray, as a column of that row. `values` are the row's, from column `left` on.
+fn within_limit(band: Band, limit: usize, row: usize, left: usize, values: &[usize]) -> [usize; 2] {
+    const EXISTS: &str = "a path of this cost exists";
+    let rows = band.rows - row;
+    let fits = |&at: &usize| values[at] + (left + at + rows).abs_diff(band.columns) <= limit;
+    let first = (0..values.len()).find(fits).expect(EXISTS);
+    let last = (0..values.len()).rfind(fits).expect(EXISTS);
+    // A path that strays further right pays once to get there and once to come back.
+    [left + first, (limit - values[last] + left + last + band.columns - rows) / 2]
+}
+
 #[inline(always)]
-fn sweep<L: Lanes, const APART: bool>(masks: &mut Masks<L>, band: Band) -> Vec<Stripe<L::Bits>> {
+fn sweep<L: Lanes, const APART: bool>(
+    masks: &mut Masks<L>,
+    band: Band,
+    limit: usize,
+) -> Vec<Stripe<L::Bits>> {
     let (lanes, height) = (masks.lanes, Masks::<L>::HEIGHT);
     let mut stripes = Vec::<Stripe<_>>::new();
     let mut bottom = Vec::new();
     let mut handed_down = vec![[0; MAX_LEN]; BLOCK];
+    // The row above the stripe, from column `start` on.
+    let (mut start, mut values) = (0, Vec::from_iter(band.columns(0)));
     for first_row in (0..band.rows).step_by(height) {
+        let [first, last] = within_limit(band, limit, first_row, start, &values);
         // A transposition reads the cells beside its path too.
-        let left = band.columns(first_row).start.saturating_sub(2);
-        let right = (band.columns(first_row + height).end + 1).min(band.columns);
+        let left = band.columns(first_row).start.max(first).saturating_sub(2).max(start);
+        let end = band.columns(first_row + height).end.min(last + height + 1);
+        let right = (end + 1).min(band.columns);
         let steps = right - left + L::LEN - 1;
-        let passed = stripes.last().map(|above| L::LEN - 1 + left - above.left);
-        let mut top = passed.and_then(|passed| bottom.get(passed..)).unwrap_or(&[]).to_vec();
-        top.reserve_exact(steps - top.len());
-        top.resize(steps, RISING);
+        let passed = bottom.get(L::LEN - 1 + left - start..).unwrap_or(&[]);
+        let mut top = vec![RISING; steps];
+        top.iter_mut().zip(passed).for_each(|(top, &passed)| *top = passed);
         bottom.resize(steps, 0);
         masks.load(stripes.len(), left, right);
 
@@ -213,6 +242,14 @@ fn sweep<L: Lanes, const APART: bool>(masks: &mut Masks<L>, band: Band) -> Vec<S
                 *bottom = words[L::LEN - 1] as u8;
             }
         }
+        let mut value = values[left - start] + height;
+        start = left;
+        values.clear();
+        values.push(value);
+        values.extend(bottom[L::LEN - 1..].iter().map(|&handed| {
+            value = value + usize::from(handed & 1) - usize::from(handed >> 1 & 1);
+            value
+        }));
         stripes.push(Stripe { left, right, top, waves });
     }
     stripes
