@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import json
+import platform
 import random
-import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 import edlib
-from harness import ROOT, Cost, Row, Setup, time_call, time_process
+from harness import Cost, Row, Setup, example, time_call, time_process
 from rapidfuzz.distance import Indel, Levenshtein
 
 Pair = tuple[Sequence[str], Sequence[str]]
@@ -30,6 +28,9 @@ def alignments(setup: Setup) -> Iterator[Row]:
         yield against_rapidfuzz(setup, f"Align 12 calls by word, {rate}", words)
         yield against_rapidfuzz(setup, f"Align 12 calls by character, {rate}", letters)
         yield against_rapidfuzz(setup, f"Align 12 calls, substitution 2, {rate}", words, "two")
+        if platform.machine() == "x86_64":
+            name = f"Align 12 calls by word with AVX2, {rate}"
+            yield against_rapidfuzz(setup, name, words, "unit", "avx2")
     short = utterances(setup)
     yield against_rapidfuzz(setup, f"Align {len(short):,} short pairs by word", short)
     letters = [("_".join(ref), "_".join(hyp)) for ref, hyp in short]
@@ -65,28 +66,21 @@ def joined(pairs: list[Pair]) -> Pair:
     return [w for ref, _ in pairs for w in ref], [w for _, hyp in pairs for w in hyp]
 
 
-@cache
-def timer() -> Path:
-    """Builds the program that times the aligner without reading or interning."""
-    build = ["cargo", "build", "--release", "-p", "saidwhen-dp-align", "--example", "time_align"]
-    output = subprocess.check_output([*build, "--quiet", "--message-format=json"], cwd=ROOT)
-    built = (json.loads(line).get("executable") for line in output.splitlines())
-    return Path(next(filter(None, built)))
-
-
-def ours(setup: Setup, pairs: Sequence[Pair], job: str) -> tuple[Cost, int]:
+def ours(setup: Setup, pairs: Sequence[Pair], job: str, *kernel: str) -> tuple[Cost, int]:
     """The aligner's time, its whole process's memory, and the total cost."""
     path = setup.scratch / "pairs.txt"
     path.write_text("".join(" ".join(side) + "\n" for pair in pairs for side in pair))
-    process, output = time_process(timer(), path, job, budget=0)
+    process, output = time_process(example("dp-align", "time_align"), path, job, *kernel, budget=0)
     cost, seconds = output.split()
     return replace(process, seconds=float(seconds)), int(cost)
 
 
-def against_rapidfuzz(setup: Setup, name: str, pairs: Sequence[Pair], job: str = "unit") -> Row:
+def against_rapidfuzz(
+    setup: Setup, name: str, pairs: Sequence[Pair], job: str = "unit", *kernel: str
+) -> Row:
     """rapidfuzz at its best: items already coded as characters, with or without a hint."""
     coded = [as_characters(pair) for pair in pairs]
-    cost, total = ours(setup, pairs, job)
+    cost, total = ours(setup, pairs, job, *kernel)
     ways: list[Callable[[], int]] = [lambda: sum(len(Indel.editops(a, b)) for a, b in coded)]
     if job == "unit":
         ways = [

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import subprocess
 import warnings
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 import torch
-from harness import ROOT, Cost, Row, Setup, time_call, time_process
+from harness import Cost, Row, Setup, example, time_call, time_process
 from numpy.typing import NDArray
 from torchaudio.functional import forced_align
 
 FRAMES_PER_SECOND = 50
 TOKENS_PER_SECOND = 14
-TIMER = ROOT / "target/release/examples/time_viterbi"
 
 
 def speech(seconds: int, classes: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
@@ -34,7 +32,8 @@ def row(setup: Setup, job: str, seconds: int, classes: int, *, with_peer: bool =
     scores, targets = speech(seconds, classes)
     scores.tofile(setup.scratch / "scores")
     targets.tofile(setup.scratch / "targets")
-    command = (TIMER, setup.scratch / "scores", str(classes), setup.scratch / "targets")
+    timer = example("forced-align", "time_viterbi")
+    command = (timer, setup.scratch / "scores", str(classes), setup.scratch / "targets")
     process, printed = time_process(*command, budget=0)
     fastest, score = map(float, printed.split())
     ours = Cost(fastest, process.megabytes)
@@ -51,9 +50,6 @@ def row(setup: Setup, job: str, seconds: int, classes: int, *, with_peer: bool =
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    build = "cargo build -q --release -p saidwhen-forced-align --example time_viterbi"
-    if not TIMER.exists():
-        subprocess.run(build.split(), cwd=ROOT, check=True)
     torch.set_num_threads(1)
     warnings.filterwarnings("ignore", message=".*deprecated.*")
     yield row(setup, "CTC Viterbi, 10 s", 10, 32)
