@@ -195,15 +195,16 @@ fn decode_file(path: &Path) -> Result<String, Error> {
 }
 
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Malformed> {
-    // Valid UTF-8 keeps its buffer.
-    let (text, damaged) =
-        String::from_utf8(bytes).map(|text| (text, false)).unwrap_or_else(|other| {
-            if let Some(text) = json::mended(other.as_bytes()) {
-                return (text, false);
-            }
-            let (text, _, damaged) = encoding_rs::UTF_8.decode(other.as_bytes());
-            (text.into_owned(), damaged)
-        });
+    // Valid UTF-8 keeps its buffer. Outside ASCII this check is several times as fast as `std`'s.
+    let (text, damaged) = if encoding_rs::Encoding::utf8_valid_up_to(&bytes) == bytes.len() {
+        // SAFETY: every byte has just been checked.
+        (unsafe { String::from_utf8_unchecked(bytes) }, false)
+    } else if let Some(text) = json::mended(&bytes) {
+        (text, false)
+    } else {
+        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+        (text.into_owned(), damaged)
+    };
     let damage = damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
     match damage.or_else(|| memchr::memchr(0, text.as_bytes())) {
         Some(at) => Err(Malformed::at_byte(&text, at, "this is not UTF-8 text; save it as UTF-8")),
