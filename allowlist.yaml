@@ -15,6 +15,8 @@ guarded:
   - whisper_dtw::time_words
 dp_free:
   - saidwhen-acoustic
+  - saidwhen-lexicon
+  - saidwhen-model
   - saidwhen-normalize
   - saidwhen-retokenize
   - saidwhen-transcript
@@ -74,7 +76,7 @@ sites:
     calls: forced_align::align
     class: intrinsic
     justification: The caller asks for a CTC alignment of their own emissions.
-  - file: crates/saidwhen/src/sharpen/phrases.rs
+  - file: crates/aligner/src/refine/phrases.rs
     function: Phrase::fit
     calls: forced_align::refine::boundaries
     class: intrinsic
@@ -84,22 +86,22 @@ sites:
     calls: forced_align::align
     class: intrinsic
     justification: The prior is trained from CTC spans in place of human time labels.
-  - file: crates/saidwhen/src/align/ctc/timing.rs
+  - file: crates/aligner/src/engine/ctc/timing.rs
     function: search
     calls: forced_align::align
     class: intrinsic
     justification: Finding when known letters were said in CTC emissions is Viterbi by definition.
-  - file: crates/saidwhen/src/align/whisper/batch.rs
+  - file: crates/aligner/src/engine/whisper/batch.rs
     function: Batch::hear
     calls: whisper_dtw::spans
     class: intrinsic
     justification: Warping Whisper's attention is how known text gets its times.
-  - file: crates/saidwhen/src/align/whisper/recognition.rs
+  - file: crates/aligner/src/engine/whisper/recognition.rs
     function: timed_words
     calls: whisper_dtw::time_words
     class: intrinsic
     justification: Warping Whisper's attention is how recognised words get their times.
-  - file: crates/saidwhen/src/align/whisper/guide.rs
+  - file: crates/aligner/src/engine/whisper/guide.rs
     function: anchors
     calls: dp_align::align
     class: correctness-critical

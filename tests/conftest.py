@@ -5,7 +5,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sounds import SENTENCE, ffmpeg
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -39,3 +41,28 @@ def corpus():
 def program():
     """Finds an oracle on the path, where `.ci/setup` puts it."""
     return lambda name: shutil.which(name) or pytest.fail(f"needs {name}")
+
+
+@pytest.fixture(scope="session")
+def dump(binary):
+    """Reaches the `acoustic` crate through its example of that name."""
+
+    def dump(*args, fails=None, text=False, piped=None, **environment):
+        command = [binary.parent / "examples/dump", *map(str, args)]
+        env = os.environ | {name: str(value) for name, value in environment.items()}
+        done = subprocess.run(command, capture_output=True, check=False, env=env, input=piped)
+        assert done.returncode == (2 if fails else 0), done.stderr.decode()
+        assert not fails or fails in done.stderr.decode()
+        return done.stdout.decode() if text else np.frombuffer(done.stdout, np.float32).copy()
+
+    return dump
+
+
+@pytest.fixture(scope="session")
+def speech(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("speech")
+    subprocess.run(
+        ["espeak-ng", "-v", "en-us", "-s", "150", "-w", folder / "raw.wav", SENTENCE], check=True
+    )
+    ffmpeg("-i", folder / "raw.wav", "-ar", 16000, folder / "speech.wav")
+    return folder / "speech.wav"

@@ -1,151 +1,20 @@
-"""Holds audio decoding to ffmpeg, and the models to transformers.
+"""Holds the models to transformers.
 
 The crate is reached through `cargo build -p saidwhen-acoustic --example dump`.
 """
 
-import http.server
 import json
-import os
-import subprocess
-import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 import transformers
+from sounds import SENTENCE, ffmpeg, likeness
 
 WAV2VEC2 = "facebook/wav2vec2-base-960h"
 WHISPER = "openai/whisper-tiny"
-SENTENCE = "The quick brown fox jumps over the lazy dog, and then it sleeps."
 torch.set_grad_enabled(False)
-
-
-@pytest.fixture(scope="session")
-def dump(binary):
-    def dump(*args, fails=None, text=False, **environment):
-        command = [binary.parent / "examples/dump", *map(str, args)]
-        env = os.environ | {name: str(value) for name, value in environment.items()}
-        done = subprocess.run(command, capture_output=True, check=False, env=env)
-        assert done.returncode == (2 if fails else 0), done.stderr.decode()
-        assert not fails or fails in done.stderr.decode()
-        return done.stdout.decode() if text else np.frombuffer(done.stdout, np.float32).copy()
-
-    return dump
-
-
-def ffmpeg(*args):
-    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True)
-
-
-@pytest.fixture(scope="session")
-def speech(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("speech")
-    subprocess.run(
-        ["espeak-ng", "-v", "en-us", "-s", "150", "-w", folder / "raw.wav", SENTENCE], check=True
-    )
-    ffmpeg("-i", folder / "raw.wav", "-ar", 16000, folder / "speech.wav")
-    return folder / "speech.wav"
-
-
-def lag(found, expected):
-    size = 2 * max(len(found), len(expected))
-    match = np.fft.irfft(np.fft.rfft(found, size) * np.fft.rfft(expected, size).conj())
-    return (int(match.argmax()) + size // 2) % size - size // 2
-
-
-def likeness(a, b):
-    a, b = a.ravel()[: b.size], b.ravel()[: a.size]
-    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-
-
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("a.wav", "-ar 8000 -c:a pcm_mulaw"),
-        ("a.wav", "-ar 96000 -ac 6 -c:a pcm_s24le"),
-        ("a.wav", "-ar 44100 -ac 2 -c:a pcm_f32le"),
-        ("a.aiff", "-ar 22050"),
-        ("a.flac", "-ar 44100 -ac 2"),
-        ("a.mp3", "-ar 44100 -ac 2"),
-        ("a.mp3", "-ar 22050 -q:a 4"),
-        ("a.ogg", "-ar 44100 -c:a libvorbis"),
-        ("a.opus", "-ac 2"),
-        ("a.opus", "-b:a 12k -application voip"),
-        ("a.opus", "-b:a 24k -ar 48000 -application voip -frame_duration 60"),
-        ("a.opus", "-ac 6"),
-        ("a.webm", "-c:a libopus"),
-        ("a.mp4", "-c:a libopus"),
-        ("a.m4a", "-ar 44100 -ac 2"),
-        ("a.m4a", "-c:a alac"),
-        ("a.mp4", "-f lavfi -i color=size=16x16 -shortest -c:v mpeg4 -ar 48000"),
-        ("misnamed.mp3", "-f flac"),
-    ],
-)
-def test_every_format_decodes_with_no_shift(dump, speech, tmp_path, name, options):
-    ffmpeg("-i", speech, *options.split(), tmp_path / name)
-    found, expected = dump("samples", tmp_path / name), dump("samples", speech)
-    assert abs(lag(found, expected)) <= 1
-    assert abs(len(found) - len(expected)) < 400
-    assert likeness(found, expected) > 0.85
-
-
-def test_a_trimmed_or_delayed_mp4_starts_where_a_player_starts(dump, speech, tmp_path):
-    ffmpeg("-i", speech, tmp_path / "whole.m4a")
-    ffmpeg("-ss", 0.5, "-i", tmp_path / "whole.m4a", "-c", "copy", tmp_path / "trimmed.m4a")
-    ffmpeg("-itsoffset", 0.5, "-i", tmp_path / "whole.m4a", "-c", "copy", tmp_path / "late.m4a")
-    expected = dump("samples", speech)
-    assert lag(dump("samples", tmp_path / "trimmed.m4a"), expected) == -8000
-    assert lag(dump("samples", tmp_path / "late.m4a"), expected) == 8000
-
-
-@pytest.mark.parametrize("options", ["-f wav", "-f flac", "-f mp3 -q:a 9", "-f adts"])
-def test_a_file_written_through_a_pipe_is_read_whole(dump, speech, tmp_path, options):
-    with open(tmp_path / "piped", "wb") as out:
-        command = ["ffmpeg", "-v", "error", "-i", speech, *options.split(), "-"]
-        out.write(subprocess.run(command, capture_output=True, check=True).stdout)
-    assert 0 <= len(dump("samples", tmp_path / "piped")) - len(dump("samples", speech)) < 3000
-
-
-@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.m4a", "a.ogg", "a.opus"])
-def test_half_a_file_is_an_error(dump, speech, tmp_path, name):
-    path = tmp_path / name
-    ffmpeg("-i", speech, "-movflags", "+faststart", path)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
-    dump("samples", path, fails="cut short")
-
-
-def damaged(speech, path):
-    ffmpeg("-i", speech, path)
-    data = bytearray(path.read_bytes())
-    data[len(data) // 2 : len(data) // 2 + 40] = bytes(40)
-    path.write_bytes(data)
-    return path
-
-
-@pytest.mark.parametrize("name", ["a.flac", "a.m4a"])
-def test_a_bad_packet_does_not_move_what_follows(dump, speech, tmp_path, name):
-    found, expected = dump("samples", damaged(speech, tmp_path / name)), dump("samples", speech)
-    assert lag(found[50000:], expected[50000:]) == 0
-
-
-def test_a_bad_ogg_page_is_an_error(dump, speech, tmp_path):
-    dump("samples", damaged(speech, tmp_path / "a.opus"), fails="checksum")
-
-
-@pytest.mark.parametrize("name", ["a.ogg", "a.opus"])
-def test_chained_ogg_streams_play_in_turn(dump, speech, tmp_path, name):
-    ffmpeg("-i", speech, tmp_path / f"1{name}")
-    ffmpeg("-i", speech, tmp_path / f"2{name}")
-    (tmp_path / name).write_bytes(b"".join((tmp_path / f"{n}{name}").read_bytes() for n in "12"))
-    found, once = dump("samples", tmp_path / name), dump("samples", speech)
-    assert abs(lag(found[len(once) :], once)) <= 1
-
-
-@pytest.mark.parametrize("content", [b"", b"not audio at all\n" * 99, b"RIFF\xff\0\0\0WAVEfmt "])
-def test_what_is_not_audio_is_refused(dump, tmp_path, content):
-    (tmp_path / "a.wav").write_bytes(content)
-    dump("samples", tmp_path / "a.wav", fails="UnsupportedAudio")
 
 
 def wav2vec2_reference(model, samples):
@@ -213,6 +82,43 @@ def test_the_large_architecture_matches_transformers(dump, speech, tmp_path, dty
         np.testing.assert_allclose(found, expected.ravel(), atol=tolerance)
 
 
+def test_a_model_saved_in_shards_loads(dump, speech, large):
+    expected = dump("emissions", speech, large, "int8")
+    model = transformers.Wav2Vec2ForCTC.from_pretrained(large)
+    model.save_pretrained(large / "shards", max_shard_size="100KB")
+    assert len(list(large.glob("shards/*.safetensors"))) > 2
+    for name in ("vocab.json", "preprocessor_config.json"):
+        (large / name).rename(large / "shards" / name)
+    assert dump("emissions", speech, large / "shards", "int8").tobytes() == expected.tobytes()
+
+
+def linked(name, folder, file, **changes):
+    """A model under another name, with changes to one of its JSON files."""
+    original = Path(transformers.utils.cached_file(name, file))
+    folder.mkdir()
+    for other in original.parent.iterdir():
+        if other.name != file:
+            (folder / other.name).symlink_to(other)
+    (folder / file).write_text(json.dumps(json.loads(original.read_text()) | changes))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "changes"),
+    [
+        (WAV2VEC2, "config.json", {"pad_token_id": 1}),
+        (WHISPER, "generation_config.json", {"eos_token_id": [50257]}),
+    ],
+)
+def test_what_fine_tunes_write_otherwise_changes_no_time(
+    run, speech, tmp_path, name, file, changes
+):
+    (tmp_path / "said.txt").write_text(SENTENCE)
+    expected = run("align", speech, tmp_path / "said.txt", "--model", name).stdout
+    model = linked(name, tmp_path / "mine", file, **changes)
+    assert run("align", speech, tmp_path / "said.txt", "--model", model).stdout == expected
+
+
 def test_a_model_saved_with_its_processor_loads(dump, speech, large):
     expected = dump("emissions", speech, large, "int8")
     (large / "preprocessor_config.json").unlink()
@@ -254,68 +160,6 @@ def test_silence_is_an_error(dump, large, tmp_path):
 def test_a_bad_model_is_named(dump, speech, large, file, change, message):
     (large / file).write_bytes(change((large / file).read_bytes()))
     dump("emissions", speech, large, "int8", fails=message)
-
-
-@pytest.fixture
-def hub(large):
-    """A local stand-in for the hub, which serves `large` as test/large."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            server.requests += 1
-            self.send_response(302 if self.path.startswith("/test/large/resolve/") else 404)
-            self.send_header("x-repo-commit", "a" * 40)
-            self.send_header("location", "/storage")
-            self.end_headers()
-
-        def do_GET(self):
-            server.requests += 1
-            if not self.path.startswith(f"/test/large/resolve/{'a' * 40}/"):
-                return self.send_error(404)
-            server.last_start = int(self.headers["range"].removeprefix("bytes=").rstrip("-"))
-            data = (large / self.path.rsplit("/", 1)[1]).read_bytes()[server.last_start :]
-            self.send_response(206)
-            self.send_header("content-length", str(len(data)))
-            self.end_headers()
-            self.wfile.write(data[:9999] if server.breaks_off else data)
-
-    server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
-    server.requests, server.breaks_off = 0, False
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield server
-    server.shutdown()
-
-
-def test_a_model_downloads_once_into_the_shared_cache(dump, speech, large, hub, tmp_path):
-    def load(name="test/large", **options):
-        where = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-            "HF_HOME": tmp_path / "home",
-            "HF_HUB_CACHE": "",
-            "HF_TOKEN": "",
-            "NO_PROXY": "127.0.0.1",
-        }
-        return dump("emissions", speech, name, "int8", **where, **options)
-
-    load(fails="HF_HUB_OFFLINE", HF_HUB_OFFLINE=1)
-    load("./no/such/folder", fails="neither a folder")
-    assert hub.requests == 0
-    load("test/other", fails="HTTP 404")
-    hub.breaks_off = True
-    load(fails="cannot download")
-    assert not list((tmp_path / "home").rglob("*.safetensors"))
-    hub.breaks_off = False
-    assert load().tobytes() == dump("emissions", speech, large, "int8").tobytes()
-    assert hub.last_start > 9000
-    assert not list((tmp_path / "home").rglob("*.incomplete"))
-
-    hub.requests = 0
-    load()
-    assert hub.requests == 0
-    cache = tmp_path / "home/hub"
-    transformers.Wav2Vec2Config.from_pretrained(
-        "test/large", cache_dir=cache, local_files_only=True
-    )
 
 
 @pytest.fixture(scope="session")

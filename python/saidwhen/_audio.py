@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 from . import _native
 from ._arrays import as_array, as_floats
-from ._transcript import Path, Transcript, from_parts, name_of, source
+from ._transcript import Path, Transcript, edited_chat, from_parts, listed, name_of, source
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -27,6 +29,8 @@ class Options(TypedDict, total=False):
     language: str | None
     allow_mismatch: bool
     device: str | None
+    encoding: str | None
+    tiers: str | Iterable[str]
 
 
 class Aligner:
@@ -43,6 +47,8 @@ class Aligner:
         language: str | None = None,
         allow_mismatch: bool = False,
         device: str | None = None,
+        encoding: str | None = None,
+        tiers: str | Iterable[str] = (),
     ) -> None:
         name = None if model is None else os.fspath(model)
         network = None
@@ -52,21 +58,36 @@ class Aligner:
             from . import _torch
 
             network = _torch.load(name or _native.CTC_MODEL, device)
-        self._native = _native.Aligner(engine, name, language, allow_mismatch, network)
+        reading = encoding, None, listed(tiers)
+        self._native = _native.Aligner(engine, name, language, allow_mismatch, reading, network)
+        self._copy = partial(
+            type(self),
+            engine=engine,
+            model=name,
+            language=language,
+            allow_mismatch=allow_mismatch,
+            device=device,
+            encoding=encoding,
+            tiers=reading[2],
+        )
+
+    def __reduce__(self) -> tuple[Callable[[], Aligner], tuple[()]]:
+        """Only its options are pickled. The copy loads the model again."""
+        return self._copy, ()
 
     def load(self) -> None:
         """Loads the model now, and not on first use."""
         self._native.load()
 
     def align(
-        self, audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE
+        self, audio: Audio, transcript: Transcript | Path, *, sample_rate: float = SAMPLE_RATE
     ) -> Transcript:
         """Times each word of `transcript`: a `Transcript`, a file, or the words as a string.
 
         `audio` is a file, or samples at `sample_rate`. The result's `report` says how it went.
         """
         given = sound(audio, sample_rate), _script(transcript)
-        return _timed(self._native.align(*given, name_of(audio)))
+        return _timed(self._native.align(*given, name_of(audio)), transcript)
 
     def align_emissions(
         self,
@@ -76,7 +97,7 @@ class Aligner:
         *,
         blank: int = 0,
         audio: Audio | None = None,
-        sample_rate: int = SAMPLE_RATE,
+        sample_rate: float = SAMPLE_RATE,
         input_layer: ArrayLike | None = None,
     ) -> Transcript:
         """`align`, on the (T, C) output of a CTC model of your own, at 20 ms a frame.
@@ -98,21 +119,21 @@ class Aligner:
             raise ValueError(f"log_probs has {len(scores)} frames, and input_layer {len(layer)}")
         emissions = (scores, list(vocabulary), blank, layer)
         given = None if audio is None else sound(audio, sample_rate), _script(transcript)
-        return _timed(self._native.align_emissions(emissions, *given, name_of(audio)))
+        return _timed(self._native.align_emissions(emissions, *given, name_of(audio)), transcript)
 
 
 def align(
     audio: Audio,
     transcript: Transcript | Path,
     *,
-    sample_rate: int = SAMPLE_RATE,
+    sample_rate: float = SAMPLE_RATE,
     **options: Unpack[Options],
 ) -> Transcript:
     """`Aligner(**options).align(audio, transcript)`. For many recordings, keep the `Aligner`."""
     return Aligner(**options).align(audio, transcript, sample_rate=sample_rate)
 
 
-def sound(audio: Audio, sample_rate: int) -> _native._Sound:
+def sound(audio: Audio, sample_rate: float) -> _native._Sound:
     """A path, or samples with channels along either axis, as the native module takes it."""
     if isinstance(audio, str | os.PathLike):
         return audio
@@ -124,9 +145,13 @@ def sound(audio: Audio, sample_rate: int) -> _native._Sound:
         )
     if samples.dtype.kind == "i":
         samples = as_floats(samples) / 2 ** (8 * samples.itemsize - 1)
-    if samples.ndim == 2:
-        samples = samples.mean(axis=samples.shape.index(min(samples.shape)))
-    return as_floats(samples), sample_rate
+    if not float(sample_rate).is_integer() or not 0 <= sample_rate < 2**32:
+        raise ValueError(f"sample_rate must be a whole number of hertz, not {sample_rate}")
+    if samples.ndim == 1:
+        samples = samples[:, None]
+    elif samples.shape[0] <= samples.shape[1]:
+        samples = samples.T
+    return as_floats(samples), int(sample_rate)
 
 
 def _script(transcript: Transcript | Path) -> _native._Source:
@@ -149,8 +174,9 @@ def _frames(name: str, values: ArrayLike) -> _native._Floats:
     return as_floats(array)
 
 
-def _timed(reported: _native._Reported) -> Transcript:
+def _timed(reported: _native._Reported, given: Transcript | Path) -> Transcript:
     timed = from_parts(*reported)
     for message in timed.report["warnings"]:
         warnings.warn(message, stacklevel=3)
-    return timed
+    chat = edited_chat(given)
+    return replace(timed, _chat=chat) if chat else timed

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._display import Tabular
-from ._transcript import Path, Transcript, from_parts, name_of, source
+from ._transcript import Path, Transcript, chat_source, from_parts, name_of, source
 
 
 def utr(
@@ -29,7 +29,9 @@ def utr(
     """
     tuning = (ca_markers, density_threshold, tight_buffer, fuzzy)
     name = name_of(transcript, recognised)
-    return from_parts(*_native.utr(source(transcript), source(recognised), name, strategy, tuning))
+    return from_parts(
+        *_native.utr(chat_source(transcript), source(recognised), name, strategy, tuning)
+    )
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,14 @@ class Comparison(Tabular):
     transcript: Transcript = field(repr=False)
     """The gold one, with the differences in `%xsrep` and `%xsmor` tiers."""
 
+    @property
+    def report(self) -> dict[str, Any]:
+        """Every figure, as `saidwhen compare --json` gives them."""
+        return self.transcript.report
+
     def records(self) -> list[dict[str, Any]]:
         """The marks on the words of each part of speech."""
-        return [{"tag": tag, **marks} for tag, marks in self.transcript.report["tags"].items()]
+        return [{"tag": tag, **marks} for tag, marks in self.report["tags"].items()]
 
     def _repr_html_(self) -> str:
         return f"<p>WER {self.wer:.2%} of {self.ref_length} words</p>{super()._repr_html_()}"
@@ -57,7 +64,9 @@ def compare(
     gold: Transcript | Path, hypothesis: Transcript | Path, *, exact: bool = False
 ) -> Comparison:
     """Marks where `hypothesis` differs from `gold`. `exact` folds case and nothing else."""
-    marked = from_parts(*_native.compare(source(gold), source(hypothesis), name_of(gold), exact))
+    marked = from_parts(
+        *_native.compare(chat_source(gold), source(hypothesis), name_of(gold), exact)
+    )
     figures = ("wer", "ref_length", "hits", "substitutions", "deletions", "insertions")
     return Comparison(**{name: marked.report[name] for name in figures}, transcript=marked)
 
@@ -79,7 +88,7 @@ def retokenize(
         else [[it] if isinstance(it, str) else list(it) for it in tokens]
     )
     result = from_parts(
-        *_native.retokenize(source(transcript), given, name_of(transcript), analysis)
+        *_native.retokenize(chat_source(transcript), given, name_of(transcript), analysis)
     )
     for remark in result.report["diagnostics"]:
         warnings.warn(f"line {remark['line']}: {remark['message']}", stacklevel=2)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from html import escape
 from itertools import zip_longest
@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from . import _native
 from ._display import Tabular
+from ._sides import in_order
 
-Sentences: TypeAlias = str | Iterable[str]
+Sentences: TypeAlias = str | Iterable[str] | Mapping[Any, str]
 Transform: TypeAlias = Callable[[Any], list[list[str]]] | None
 
 
@@ -110,20 +111,18 @@ def _output(kind: type[Output], aligned: _native.Aligned, rates: tuple[str, ...]
 def _sides(
     reference: Sentences, hypothesis: Sentences, first: Transform, second: Transform
 ) -> tuple[object, object, tuple[bool, bool]]:
-    def apply(transform: Transform, side: Sentences) -> object:
-        return (
-            side
-            if transform is None
-            else transform([side] if isinstance(side, str) else list(side))
-        )
-
+    if type(reference) not in (str, list) or type(hypothesis) not in (str, list):
+        reference, hypothesis = in_order(reference, hypothesis)
     if first is None and second is None:
         return reference, hypothesis, (False, False)
-    return (
-        apply(first, reference),
-        apply(second, hypothesis),
-        (first is not None, second is not None),
-    )
+    are_divided = first is not None, second is not None
+    return _transformed(reference, first), _transformed(hypothesis, second), are_divided
+
+
+def _transformed(side: Sentences, transform: Transform) -> object:
+    if transform is None:
+        return side
+    return transform([side] if isinstance(side, str) else list(side))
 
 
 def wer(
@@ -134,8 +133,8 @@ def wer(
 ) -> float:
     """Word error rate: all errors over all reference words.
 
-    Each side is a string or a list of strings. A transform takes a list of strings and gives a
-    list of words for each, as jiwer's do.
+    Each side is a string, a list of strings, or a dictionary of them. A transform takes a list of
+    strings and gives a list of words for each, as jiwer's do.
     """
     sides = _sides(reference, hypothesis, reference_transform, hypothesis_transform)
     return _native.error_rate(*sides, False)

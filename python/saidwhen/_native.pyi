@@ -1,5 +1,5 @@
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, final
 
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Source: TypeAlias = tuple[_Path, str | None] | tuple[str, str | None, str]
+_Reading: TypeAlias = tuple[str | None, str | None, list[str]]
 _Parts: TypeAlias = tuple[str, str | None]
 
 _Reported: TypeAlias = tuple[_Parts, str]
@@ -19,6 +20,7 @@ _Job: TypeAlias = tuple[_Path, _Path, _Path]
 __all__ = [
     "Aligned",
     "Aligner",
+    "Batch",
     "CTC_MODEL",
     "Evaluation",
     "Transcriber",
@@ -28,25 +30,25 @@ __all__ = [
     "distance",
     "dtw",
     "error_rate",
+    "fingerprint",
     "forced_align",
-    "is_done",
+    "format_of",
     "is_file_name",
     "normalize",
     "output_extension",
     "pair_recordings",
     "pair_transcripts",
+    "put_text",
     "read",
     "read_text",
     "render",
     "retokenize",
     "review",
     "run",
-    "run_job",
     "score",
     "score_pairs",
     "set_threads",
     "utr",
-    "write",
     "write_text",
 ]
 
@@ -77,14 +79,13 @@ class Evaluation:
     def failures(self) -> list[str]: ...
     def summary(self) -> str: ...
     def page(self) -> str: ...
-    def write_page(self, path: _Path) -> None: ...
 
 def score(inputs: tuple[object, object], settings: dict[str, Any]) -> Evaluation: ...
 def normalize(text: str, preset: str) -> str: ...
 def is_file_name(text: str) -> bool: ...
-def read(source: _Source) -> _Parts: ...
+def read(source: _Source, reading: _Reading) -> _Parts: ...
 def render(source: _Source, to: str, recording: str) -> str: ...
-def write(source: _Source, path: _Path, to: str | None) -> None: ...
+def format_of(path: _Path, to: str | None) -> str: ...
 def forced_align(
     log_probs: NDArray[np.float32], targets: NDArray[np.int64], blank: int
 ) -> tuple[NDArray[np.uint32], _Floats]: ...
@@ -112,6 +113,7 @@ class Aligner:
         model: str | None,
         language: str | None,
         allow_mismatch: bool,
+        reading: _Reading,
         network: _Network | None,
     ) -> Aligner: ...
     def load(self) -> None: ...
@@ -128,18 +130,27 @@ def output_extension(to: str) -> str: ...
 def pair_recordings(
     folder: _Path, output: _Path, to: str
 ) -> tuple[list[tuple[Path, Path, Path]], list[Path], list[str]]: ...
-def is_done(paths: _Job, to: str) -> bool: ...
-def run_job(aligner: Aligner, paths: _Job, to: str) -> tuple[str | None, str, list[str]]: ...
+
+@final
+class Batch:
+    def __new__(
+        cls, aligner: Aligner, output: _Path, to: str, redo: bool, overwrite: bool
+    ) -> Batch: ...
+    def plan(self, jobs: Sequence[_Job]) -> list[tuple[str, str]]: ...
+    def run(self, paths: _Job) -> tuple[str | None, str, list[str]]: ...
+
+def put_text(
+    folder: _Path, name: str, text: str, inputs: Sequence[_Path], leave: tuple[bool, bool]
+) -> bool: ...
+def fingerprint(paths: Sequence[_Path]) -> str: ...
 def pair_transcripts(
     reference: _Path, hypothesis: _Path
 ) -> tuple[list[tuple[str, list[Path], list[Path]]], list[str]]: ...
 def score_pairs(
     pairs: list[tuple[str, list[str], list[str]]], settings: dict[str, Any]
 ) -> Evaluation: ...
-def review(
-    audio: _Sound, source: _Source, name: str, untranscribed: list[list[float]], warnings: list[str]
-) -> str: ...
-def read_text(path: _Path) -> str: ...
+def review(audio: _Sound, source: _Source, name: str, warnings: list[str]) -> str: ...
+def read_text(path: _Path, encoding: str | None) -> str: ...
 def write_text(path: _Path, text: str) -> None: ...
 
 @final

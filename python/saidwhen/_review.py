@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from . import _native
 from ._audio import SAMPLE_RATE, Audio, sound
@@ -34,11 +34,15 @@ class Review:
 
 
 def review(
-    audio: Audio, transcript: Transcript | Path, *, sample_rate: int = SAMPLE_RATE
+    audio: Audio, transcript: Transcript | Path, *, sample_rate: float = SAMPLE_RATE
 ) -> Review:
     """The page of `saidwhen align -o talk.html`, for word times from `align` or from elsewhere."""
     report = transcript.report if isinstance(transcript, Transcript) else {}
-    notes = report.get("untranscribed", []), report.get("warnings", [])
-    page = _native.review(sound(audio, sample_rate), source(transcript), name_of(audio), *notes)
+    if isinstance(transcript, Transcript):
+        stretches = report.get("untranscribed", transcript.untranscribed)
+        # CHAT has no place for them.
+        transcript = replace(transcript, untranscribed=stretches, _chat=None)
+    given = sound(audio, sample_rate), source(transcript)
+    page = _native.review(*given, name_of(audio), report.get("warnings", []))
     paths = (it for it in (audio, transcript) if isinstance(it, str | os.PathLike))
     return Review(page, tuple(map(os.path.realpath, paths)))

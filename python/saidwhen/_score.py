@@ -6,18 +6,20 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from . import _native
 from ._display import Tabular, frame
-from ._transcript import Path
+from ._sides import check
+from ._transcript import Path, listed
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Preset: TypeAlias = Literal["none", "basic", "english"]
-Side: TypeAlias = Path | Iterable[str]
+Side: TypeAlias = Path | Iterable[str] | Mapping[Any, str]
 
 
 NOTEBOOK_TOKENS = 200_000
@@ -28,6 +30,11 @@ class Options(TypedDict, total=False):
     """The options of `saidwhen wer`."""
 
     pair: Literal["ids", "lines", "whole"] | None
+    encoding: str | None
+    ref_column: str | None
+    hyp_column: str | None
+    tiers: str | Iterable[str]
+    language: str | None
     unit: Literal["word", "char", "mixed"]
     costs: Literal["unit", "sclite"]
     normalize: Preset
@@ -40,12 +47,30 @@ class Options(TypedDict, total=False):
     top: int
 
 
+@dataclass(frozen=True)
+class _Rendered:
+    """Stands in for the native result in a pickled report."""
+
+    _summary: str
+    _page: str
+
+    def summary(self) -> str:
+        return self._summary
+
+    def page(self) -> str:
+        return self._page
+
+
 class _Report(Tabular):
     failures: list[str]
     """Files and recordings that could not be scored, and are in no total."""
 
     def __init__(self, native: _native.Evaluation, fields: dict[str, Any]) -> None:
-        self._native, self._fields, self.failures = native, fields, native.failures()
+        self._native: _native.Evaluation | _Rendered = native
+        self._fields, self.failures = fields, native.failures()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_native": _Rendered(self._native.summary(), self._native.page())}
 
     def to_dict(self) -> dict[str, Any]:
         """What `saidwhen wer --json` gives."""
@@ -53,7 +78,7 @@ class _Report(Tabular):
 
     def write_html(self, path: Path) -> None:
         """Writes the page of `saidwhen wer -o report.html`."""
-        self._native.write_page(path)
+        _native.write_text(path, self._native.page())
 
     def __repr__(self) -> str:
         return self._native.summary().rstrip()
@@ -109,7 +134,7 @@ class Evaluation(_Report):
 
 
 def score(reference: Side, hypothesis: Side, **options: Unpack[Options]) -> Score:
-    """Scores a file or folder against another, or a list of texts against another."""
+    """Scores a file or folder against another, or a list or dictionary of texts against another."""
     native = _evaluate(reference, [hypothesis], options)
     return Score(native, json.loads(native.json())["systems"][0])
 
@@ -132,21 +157,22 @@ def settings_of(options: Mapping[str, Any]) -> dict[str, Any]:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     settings: dict[str, Any] = {name: options.get(name) for name in Options.__annotations__}
-    ignore = options.get("ignore", ())
-    settings["ignore"] = ignore.split(",") if isinstance(ignore, str) else list(ignore)
+    settings.update({name: listed(options.get(name, ())) for name in ("ignore", "tiers")})
     settings["substitutions"] = list(options.get("substitutions", {}).items())
     return settings
 
 
 def _evaluate(reference: Side, hypotheses: Sequence[Side], options: Options) -> _native.Evaluation:
     settings = settings_of(options)
-    sides = [
-        it if isinstance(it, str | os.PathLike) else list(it) for it in (reference, *hypotheses)
-    ]
-    lists = [side for side in sides if isinstance(side, list)]
-    if len(lists) not in (0, len(sides)) or not all(
-        isinstance(it, str) for side in lists for it in side
-    ):
+    sides: list[Any] = [reference, *hypotheses]
+    if check(sides):
+        texts = [text for side in sides for text in side.values()]
+        sides = [[(str(key), text) for key, text in side.items()] for side in sides]
+    else:
+        sides = [it if isinstance(it, str | os.PathLike) else list(it) for it in sides]
+        texts = [text for side in sides if isinstance(side, list) for text in side]
+    kinds = {isinstance(side, list) for side in sides}
+    if len(kinds) > 1 or not all(isinstance(text, str) for text in texts):
         raise ValueError("give a path for every side, or a list of strings for every side")
     native = _native.score((sides[0], sides[1:]), settings)
     for message in native.warnings() + native.failures():

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Callable
+from functools import partial
 
 from . import _native
 from ._audio import SAMPLE_RATE, Audio, sound
@@ -15,8 +17,13 @@ class Transcriber:
 
     def __init__(self, *, model: Path | None = None, language: str | None = None) -> None:
         self._native = _native.Transcriber(None if model is None else os.fspath(model), language)
+        self._copy = partial(type(self), model=model, language=language)
 
-    def transcribe(self, audio: Audio, *, sample_rate: int = SAMPLE_RATE) -> Transcript:
+    def __reduce__(self) -> tuple[Callable[[], Transcriber], tuple[()]]:
+        """Only its options are pickled. The copy loads the model again."""
+        return self._copy, ()
+
+    def transcribe(self, audio: Audio, *, sample_rate: float = SAMPLE_RATE) -> Transcript:
         """The timed words of a file, or of samples at `sample_rate`."""
         heard = from_parts(*self._native.transcribe(sound(audio, sample_rate)))
         for start, end in heard.report["stopped"]:
@@ -28,7 +35,7 @@ class Transcriber:
 def transcribe(
     audio: Audio,
     *,
-    sample_rate: int = SAMPLE_RATE,
+    sample_rate: float = SAMPLE_RATE,
     model: Path | None = None,
     language: str | None = None,
 ) -> Transcript:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _native
 from ._display import Tabular, table
@@ -22,6 +23,8 @@ class Word:
     end: float | None = None
     confidence: float | None = None
     status: Literal["aligned", "estimated", "unaligned"] | None = None
+    joined: bool = field(default=False, repr=False)
+    """Whether no space parts it from the word before, as for `come` in `wait—come`."""
 
     def __post_init__(self) -> None:
         if self.status is None:
@@ -43,7 +46,16 @@ class Utterance:
     @property
     def text(self) -> str:
         """Its words as running text."""
-        return " ".join(word.text for word in self.words)
+        spaced = (word.text if word.joined else f" {word.text}" for word in self.words)
+        return "".join(spaced).removeprefix(" ")
+
+
+class _Chat(NamedTuple):
+    """The CHAT that a transcript came from, and what was read from it."""
+
+    text: str
+    utterances: tuple[Utterance, ...]
+    language: str | None
 
 
 @dataclass(frozen=True)
@@ -51,14 +63,18 @@ class Transcript(Tabular):
     """What was said, by whom and when.
 
     One that came from CHAT remembers every tier and header, and writes them back. One made from
-    it by `dataclasses.replace` does not.
+    it by `dataclasses.replace` cannot, and so is refused as CHAT.
     """
 
     utterances: tuple[Utterance, ...]
     language: str | None = None
     report: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """How it went, if `align`, `utr`, `compare` or `retokenize` made it."""
-    _chat: str | None = field(default=None, init=False, repr=False, compare=False)
+    untranscribed: tuple[tuple[float, float], ...] | None = field(
+        default=None, repr=False, compare=False
+    )
+    """The start and end of each stretch of speech that it leaves out, if that is known."""
+    _chat: _Chat | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     @property
     def words(self) -> list[Word]:
@@ -73,7 +89,7 @@ class Transcript(Tabular):
     def records(self) -> list[dict[str, Any]]:
         """One row for each word."""
         return [
-            {"utterance": index, "speaker": utterance.speaker, **vars(word)}
+            {"utterance": index, "speaker": utterance.speaker, **_fields(word)}
             for index, utterance in enumerate(self.utterances)
             for word in utterance.words
         ]
@@ -81,17 +97,26 @@ class Transcript(Tabular):
     def to_dict(self) -> dict[str, Any]:
         """It as saidwhen's timed JSON holds it."""
         utterances = [
-            {**vars(it), "words": [dict(vars(word)) for word in it.words]} for it in self.utterances
+            {**vars(it), "words": [dict(vars(w)) if w.joined else _fields(w) for w in it.words]}
+            for it in self.utterances
         ]
-        return {"format": "saidwhen/1", "language": self.language, "utterances": utterances}
+        stored: dict[str, Any] = {
+            "format": "saidwhen/1",
+            "language": self.language,
+            "utterances": utterances,
+        }
+        if self.untranscribed is not None:
+            stored["untranscribed"] = [{"start": a, "end": b} for a, b in self.untranscribed]
+        return stored
 
     def render(self, format: str, recording: str = "recording") -> str:
         """Its text in a format, named by extension. CTM, STM and CHAT name the `recording`."""
-        return _native.render(source(self), format, recording)
+        is_chat = _native.format_of("", format) == "cha"
+        return _native.render(chat_source(self) if is_chat else source(self), format, recording)
 
     def write(self, path: Path, format: str | None = None) -> None:
         """Writes it, whole or not at all, in `format` or the one that its extension names."""
-        _native.write(source(self), path, format)
+        _native.write_text(path, self.render(_native.format_of(path, format), name_of(path)))
 
     def _repr_html_(self) -> str:
         rows = (
@@ -101,24 +126,68 @@ class Transcript(Tabular):
         return table(rows, len(self.utterances))
 
 
-def read(path: Path, format: str | None = None) -> Transcript:
-    """Reads a file of any format. `format`, an extension, overrides its name and contents."""
-    return from_parts(_native.read((path, format)))
+def _fields(word: Word) -> dict[str, Any]:
+    return {name: value for name, value in vars(word).items() if name != "joined"}
 
 
-def parse(text: str, format: str | None = None) -> Transcript:
+def read(
+    path: Path,
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    column: str | None = None,
+    tiers: str | Iterable[str] = (),
+) -> Transcript:
+    """Reads a file of any format. `format`, an extension, overrides its name and contents.
+
+    `encoding` is for a file that is not Unicode. `column` or `tiers` say where its speech is.
+    """
+    return from_parts(_native.read((path, format), (encoding, column, listed(tiers))))
+
+
+def parse(
+    text: str,
+    format: str | None = None,
+    *,
+    column: str | None = None,
+    tiers: str | Iterable[str] = (),
+) -> Transcript:
     """Reads a file's text. Without `format`, an extension, the text itself tells."""
-    return from_parts(_native.read((text, format, "the text")))
+    return from_parts(_native.read((text, format, "the text"), (None, column, listed(tiers))))
+
+
+def listed(names: str | Iterable[str]) -> list[str]:
+    """Names, given one by one or parted by commas."""
+    return names.split(",") if isinstance(names, str) else list(names)
+
+
+def edited_chat(transcript: object) -> _Chat | None:
+    """The CHAT that a transcript came from, if the two no longer agree."""
+    if not isinstance(transcript, Transcript) or transcript._chat is None:
+        return None
+    is_same = (tuple(transcript.utterances), transcript.language) == transcript._chat[1:]
+    return None if is_same else transcript._chat
 
 
 def source(transcript: Transcript | Path) -> _native._Source:
     """A transcript, or the path of one, as the native module takes it."""
     if not isinstance(transcript, Transcript):
         return transcript, None
-    if transcript._chat is not None:
-        return transcript._chat, "cha", "the transcript"
+    if transcript._chat is not None and not edited_chat(transcript):
+        return transcript._chat.text, "cha", "the transcript"
     # NumPy's numbers are not JSON's, but convert to them.
     return json.dumps(transcript.to_dict(), default=float), "json", "the transcript"
+
+
+def chat_source(transcript: Transcript | Path) -> _native._Source:
+    """`source`, for a transcript that is about to become CHAT."""
+    if edited_chat(transcript):
+        raise ValueError(
+            "this transcript was changed after it was read from CHAT, and would lose that file's "
+            "other tiers and headers; edit the CHAT text, or make new CHAT from "
+            "`Transcript(it.utterances, it.language)`"
+        )
+    return source(transcript)
 
 
 def name_of(*given: object) -> str:
@@ -130,10 +199,11 @@ def name_of(*given: object) -> str:
 def from_parts(parts: _native._Parts, report: str = "{}") -> Transcript:
     """A transcript as the native module gives it."""
     fields = json.loads(parts[0])
-    utterances = (
+    utterances = tuple(
         Utterance(**{**it, "words": tuple(Word(**word) for word in it["words"])})
         for it in fields["utterances"]
     )
-    transcript = Transcript(tuple(utterances), fields.get("language"), json.loads(report))
-    object.__setattr__(transcript, "_chat", parts[1])
-    return transcript
+    language, gaps = fields.get("language"), fields.get("untranscribed")
+    untranscribed = None if gaps is None else tuple((it["start"], it["end"]) for it in gaps)
+    chat = None if parts[1] is None else _Chat(parts[1], utterances, language)
+    return Transcript(utterances, language, json.loads(report), untranscribed, _chat=chat)

@@ -22,7 +22,9 @@ fn main() -> ExitCode {
     match dump(&arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{error}\n{error:?}");
+            std::iter::successors(Some(&*error), |&it| it.source())
+                .for_each(|it| eprintln!("{it}"));
+            eprintln!("{error:?}");
             ExitCode::from(2)
         }
     }

@@ -11,15 +11,11 @@ pub enum Error {
     Read { path: PathBuf, source: std::io::Error },
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: std::io::Error },
-    #[error(
-        "{} is not audio that can be decoded ({cause}); \
-         use WAV, AIFF, FLAC, MP3, Ogg Vorbis, Opus, or AAC in M4A or MP4",
-        path.display()
-    )]
+    #[error("{} is not audio that can be decoded ({cause}); try `{}`", path.display(), conversion(path))]
     UnsupportedAudio { path: PathBuf, cause: String },
     #[error("{} is damaged: {cause}", path.display())]
     DamagedAudio { path: PathBuf, cause: String },
-    #[error("{} is cut short: {cause}; to use what is there, convert it with ffmpeg", path.display())]
+    #[error("{} is cut short: {cause}; `{}` saves what is there", path.display(), conversion(path))]
     TruncatedAudio { path: PathBuf, cause: String },
     #[error("a sample rate of {0} Hz is outside the range of 1,000 to 768,000 Hz")]
     SampleRate(u32),
@@ -34,6 +30,8 @@ pub enum Error {
          that the model comes as safetensors, and HF_TOKEN if it is private"
     )]
     ModelNotFound { model: String, file: String, status: u16 },
+    #[error("`{model}` is gated: accept its terms on its Hugging Face page, and set HF_TOKEN")]
+    Gated { model: String },
     #[error("`{model}` is not in {}, and HF_HUB_OFFLINE forbids downloading it", cache.display())]
     Offline { model: String, cache: PathBuf },
     #[error("cannot download {url}; with no network, give a folder that holds the model")]
@@ -56,4 +54,10 @@ impl Error {
     pub(crate) fn corrupt(path: &Path, cause: impl ToString) -> Self {
         Self::CorruptModel { path: path.into(), cause: cause.to_string() }
     }
+}
+
+/// The command that makes a WAV file of `path`.
+fn conversion(path: &Path) -> String {
+    let name = path.to_string_lossy();
+    format!("ffmpeg -i {} converted.wav", shlex::try_quote(&name).unwrap_or("FILE".into()))
 }

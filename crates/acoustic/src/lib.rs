@@ -41,6 +41,7 @@ pub use audio::Audio;
 pub use error::Error;
 pub use mel::{Mel, MelOptions};
 pub use nn::Precision;
+pub use store::model_type;
 pub use wav2vec2::{Excerpt, Wav2Vec2, Window, excerpts};
 pub use whisper::Whisper;
 

@@ -67,10 +67,27 @@ pub(crate) fn fold(word: &str, out: &mut String) {
         '\u{2060}' | '\u{FEFF}' => None,
         other => Some(other),
     });
-    out.extend(plain.nfd().default_case_fold().nfc());
+    out.extend(folded(plain));
     if out.contains(is_unspaced) {
         *out = without_inner_punctuation(out);
     }
+}
+
+/// `text` in folded case and NFC, so that names which look alike compare equal.
+pub fn fold_case(text: &str) -> String {
+    folded(text.chars()).collect()
+}
+
+fn folded(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    // Unicode folds `İ` to `i` and a second dot, which nobody types.
+    let mut previous = ' ';
+    let is_kept = move |&c: &char| (std::mem::replace(&mut previous, c), c) != ('i', '\u{307}');
+    text.nfd().default_case_fold().filter(is_kept).nfc()
+}
+
+/// Where `İ` is the capital of `i`, `I` is that of `ı`.
+pub(crate) fn with_dotless_i(text: &str) -> String {
+    text.nfc().map(|c| if c == 'I' { 'ı' } else { c }).collect()
 }
 
 /// In an unspaced script, punctuation stands inside the field rather than around it.

@@ -18,9 +18,8 @@ mod normalizer;
 mod split;
 mod substitution;
 
-pub use basic::basic_word;
-pub use english::is_english;
+pub use basic::{basic_word, fold_case};
 pub use english::spoken::spoken_forms;
 pub use normalizer::{Normalizer, Preset, UnknownPreset};
-pub use split::{is_unspaced, mixed};
+pub use split::{at_dashes, is_unspaced, mixed};
 pub use substitution::{RuleError, parse_substitutions};

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use model::Language;
+
 use crate::split::for_each_field;
 use crate::substitution::Rules;
 use crate::{basic, english};
@@ -15,7 +17,8 @@ pub enum Preset {
     /// NFC, case folding, and no punctuation around words.
     #[default]
     Basic,
-    /// `basic`; then contractions in full, numbers in digits, and no fillers or `[tags]`.
+    /// `basic`; then contractions in full, numbers in digits, American spelling, and no fillers or
+    /// `[tags]`.
     English,
 }
 
@@ -69,6 +72,7 @@ impl FromStr for Preset {
 #[derive(Debug, Clone, Default)]
 pub struct Normalizer {
     preset: Preset,
+    has_dotless_i: bool,
     rules: Rules,
     ignored: Rules,
 }
@@ -84,9 +88,15 @@ impl Normalizer {
         self.preset
     }
 
+    /// Folds case as `language` does. Say this before giving any rules.
+    pub fn in_language(self, language: Option<&Language>) -> Self {
+        let code = language.and_then(Language::code).filter(|_| self.preset == Preset::Basic);
+        Self { has_dotless_i: matches!(code, Some("tr" | "az" | "crh" | "gag")), ..self }
+    }
+
     /// Also drops these whole words or phrases, after any substitutions.
     pub fn ignoring(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let preset = Self::new(self.preset);
+        let preset = self.without_rules();
         for word in words {
             self.ignored.add(preset.words(word.as_ref()), Vec::new());
         }
@@ -99,18 +109,24 @@ impl Normalizer {
         mut self,
         rules: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Self {
-        let preset = Self::new(self.preset);
+        let preset = self.without_rules();
         for (from, to) in rules {
             self.rules.add(preset.words(from.as_ref()), preset.words(to.as_ref()));
         }
         self
     }
 
+    /// `text` in small letters, as its language has them, and otherwise as it is.
+    pub fn lower_case(&self, text: &str) -> String {
+        let respelt = self.has_dotless_i.then(|| basic::with_dotless_i(text));
+        respelt.as_deref().unwrap_or(text).to_lowercase().replace("i\u{307}", "i")
+    }
+
     /// Visits each normalised word. None is empty or holds white space.
     #[inline]
     pub fn for_each_word(&self, text: &str, visit: impl FnMut(&str)) {
         if self.rules.is_empty() && self.ignored.is_empty() {
-            return self.preset.for_each_word(text, visit);
+            return self.for_each_preset_word(text, visit);
         }
         let normalised = self.preset_text(text);
         let mut words = Vec::new();
@@ -129,7 +145,17 @@ impl Normalizer {
 
     fn preset_text(&self, text: &str) -> String {
         let mut joined = String::with_capacity(text.len() + 1);
-        self.preset.for_each_word(text, |word| joined.extend([word, " "]));
+        self.for_each_preset_word(text, |word| joined.extend([word, " "]));
         joined
+    }
+
+    #[inline]
+    fn for_each_preset_word(&self, text: &str, visit: impl FnMut(&str)) {
+        let respelt = self.has_dotless_i.then(|| basic::with_dotless_i(text));
+        self.preset.for_each_word(respelt.as_deref().unwrap_or(text), visit);
+    }
+
+    fn without_rules(&self) -> Self {
+        Self { has_dotless_i: self.has_dotless_i, ..Self::new(self.preset) }
     }
 }

@@ -92,3 +92,35 @@ pub fn mixed(word: &str) -> impl Iterator<Item = &str> {
         (length > 0).then_some(unit)
     })
 }
+
+/// Splits a field after each long dash or ellipsis that is typed between two words with no space.
+///
+/// ```
+/// assert!(normalize::at_dashes("wait—come...now").eq(["wait—", "come...", "now"]));
+/// assert!(normalize::at_dashes("“well-known—”").eq(["“well-known—”"]));
+/// ```
+pub fn at_dashes(field: &str) -> impl Iterator<Item = &str> {
+    let last_letter = field.rfind(char::is_alphanumeric).unwrap_or(0);
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let first_letter =
+            field[start..].find(char::is_alphanumeric).map_or(field.len(), |at| start + at);
+        let inside = field.get(first_letter..last_letter).unwrap_or_default();
+        let end_of_break = |(at, mark): (usize, &str)| {
+            let from_mark = &field[first_letter + at..];
+            let after = from_mark.trim_start_matches(mark);
+            let is_long = match mark {
+                "-" => from_mark.starts_with("--"),
+                "." => from_mark.starts_with("..."),
+                // Before a digit, it makes a range.
+                "–" => !after.starts_with(|c: char| c.is_ascii_digit()),
+                _ => true,
+            };
+            is_long.then_some(field.len() - after.len())
+        };
+        let end = inside.match_indices(['—', '―', '–', '…', '-', '.']).find_map(end_of_break);
+        let part = &field[start..end.unwrap_or(field.len())];
+        start += part.len();
+        (!part.is_empty()).then_some(part)
+    })
+}

@@ -2,12 +2,18 @@
 
 use foldhash::HashMap;
 
-/// A line of a substitution file that is not a rule.
+/// A line of a substitution file that is not a rule. Lines count from 1.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: expected `words => replacement`, or two columns parted by a tab")]
-pub struct RuleError {
-    /// Counted from 1.
-    pub line: usize,
+#[non_exhaustive]
+pub enum RuleError {
+    /// It has no two sides.
+    #[error("line {0}: expected `words => replacement`, or two columns parted by a tab")]
+    Malformed(usize),
+    /// It is from one of NIST's GLM files, whose alternatives would be taken for words.
+    #[error(
+        "line {0}: this is a GLM file, whose alternatives and contexts are not plain replacements"
+    )]
+    Glm(usize),
 }
 
 /// Reads one rule a line: `words => replacement`, or two columns parted by a tab, a semicolon or
@@ -25,8 +31,20 @@ pub fn parse_substitutions(text: &str) -> Result<Vec<(String, String)>, RuleErro
     (1..)
         .zip(text.lines())
         .filter(|(_, line)| !is_blank(line) && !line.trim_start().starts_with('#'))
-        .map(|(number, line)| rule(line).ok_or(RuleError { line: number }))
+        .map(|(number, line)| match is_glm(line) {
+            true => Err(RuleError::Glm(number)),
+            false => rule(line).ok_or(RuleError::Malformed(number)),
+        })
         .collect()
+}
+
+/// A comment, a heading, or a rule with alternatives or a context.
+fn is_glm(line: &str) -> bool {
+    let replacement = line.split_once("=>").map_or("", |(_, to)| to);
+    let is_choice = replacement.contains('/') && replacement.contains(['{', '[']);
+    [";;", "* "].iter().any(|mark| line.trim_start().starts_with(mark))
+        || [" / ", "__", ";;"].iter().any(|mark| replacement.contains(mark))
+        || is_choice
 }
 
 #[derive(Debug, Clone)]

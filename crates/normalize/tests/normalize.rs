@@ -66,7 +66,7 @@ fn english_keeps_neighbouring_numbers_apart() {
             ("one thousand two thousand", "1000 2000"),
             ("one million and two million", "1000000 and 2000000"),
             ("fifteen twenty percent", "15 20%"),
-            ("1,5 1.5 15 007 7 3.10 3.1 1/2 10:30", "1,5 1.5 15 007 7 3.10 3.1 1/2 10:30"),
+            ("1,5 1.5 15 007 7 3.10 3.1 1/2 1:2", "1,5 1.5 15 007 7 3.10 3.1 1/2 1:2"),
             ("2020 million", "2020 1000000"),
             ("9007199254740993", "9007199254740993"),
         ],
@@ -94,7 +94,86 @@ fn rules_work_on_whole_words() {
         Normalizer::new(Preset::Basic).substituting(rules).ignoring(["Um", "you know"]);
     let words = normalizer.words("Erm, new York, you know, has a new umbrella you knew");
     assert_eq!(words.join(" "), "nyc has a novel umbrella you knew");
-    assert_eq!(parse_substitutions("a => b\ncolour color"), Err(RuleError { line: 2 }));
+    assert_eq!(parse_substitutions("a => b\ncolour color"), Err(RuleError::Malformed(2)));
+}
+
+#[test]
+fn a_glm_file_is_refused() {
+    for text in [
+        ";; English rules\nok => okay\n",
+        "* name \"en.glm\"\n",
+        "i'm => i'm / i am\n",
+        "I'M => {I'M/I AM}\n",
+        "[OK] => [OKAY] / [ ] __ [ ]\n",
+    ] {
+        assert_eq!(parse_substitutions(text), Err(RuleError::Glm(1)), "{text}");
+    }
+    assert_eq!(parse_substitutions("one half => 1/2\n;;\n").unwrap().len(), 1);
+}
+
+#[test]
+fn words_that_look_like_fillers_are_kept() {
+    assert_all(
+        Preset::English,
+        &[
+            ("cut it to 30 mm", "cut it to 30 mm"),
+            ("thirty mm, 30mm or 2.5 MM", "30 mm 30 mm or 2.5 mm"),
+            ("the ER, an er, THE ER", "the er an er the er"),
+            ("went to ER at UM", "went to er at um"),
+            ("Um, two, mm, I er think the, er, end", "2 i think the end"),
+            ("UM I ER THINK", "i think"),
+            ("it is 30 mm-hmm", "it is 30"),
+        ],
+    );
+}
+
+#[test]
+fn times_equal_their_words() {
+    for (written, said) in [
+        ("9:15", "nine fifteen"),
+        ("at 09:05, one left", "at nine oh five, one left"),
+        ("9:20 one", "nine twenty, one"),
+        ("9:00", "nine o'clock"),
+        ("9:00 a.m.", "nine AM"),
+        ("12:45pm", "twelve forty-five p m"),
+        ("19:30", "nineteen thirty"),
+    ] {
+        assert_eq!(text(Preset::English, written), text(Preset::English, said));
+    }
+    assert_ne!(text(Preset::English, "9:15"), text(Preset::English, "9:50"));
+}
+
+#[test]
+fn british_spellings_equal_american_ones() {
+    assert_all(
+        Preset::English,
+        &[
+            ("colour unfavourable neighbour's", "color unfavorable neighbor's"),
+            (
+                "organised organisation's analyse colourise",
+                "organized organization's analyze colorize",
+            ),
+            ("centre centred kilometres manoeuvring", "center centered kilometers maneuvering"),
+            ("travelled counsellor jewellery marvellous", "traveled counselor jewelry marvelous"),
+            ("paediatric anaemia haemorrhage", "pediatric anemia hemorrhage"),
+            ("grey tyres programme licence practise", "gray tires program license practice"),
+            ("criticise minimise summarise", "criticize minimize summarize"),
+        ],
+    );
+    let same = "our hour pour surprise exercise otherwise promise advise rise noise martyred \
+        programmed programmer acre filled axes cancellation analysis";
+    assert_eq!(text(Preset::English, same), Vec::from_iter(same.split_whitespace()).join(" "));
+}
+
+#[test]
+fn turkish_has_two_letters_i() {
+    assert_eq!(
+        text(Preset::Basic, "İzmir I\u{307}zmir i\u{307}zmir Irmak"),
+        "izmir izmir izmir irmak"
+    );
+    let turkish =
+        Normalizer::new(Preset::Basic).in_language(Some(&"tr-TR".into())).ignoring(["IŞIK"]);
+    assert_eq!(turkish.words("İzmir'de Irmak ışık I\u{307}L"), ["izmir'de", "ırmak", "il"]);
 }
 
 #[test]

@@ -1,30 +1,35 @@
 //! Timing a transcript in its recording.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use saidwhen::align::{self as library, Alignment, Audio, Options, Vocabulary, Window};
-use saidwhen::transcript::{self, Document, Format};
+use saidwhen::transcript::{self, Document, Format, Reader};
 
-use crate::errors::{choice, raised};
+use crate::errors::raised;
 use crate::network::Network;
+use crate::reading::Reading;
 use crate::threads;
 use crate::transcripts::{Reported, Source};
 
-/// A recording as Python hands it over: a path, or mono samples and their rate.
+/// A recording as Python hands it over: a path, or frames × channels and their rate.
 #[derive(FromPyObject)]
 pub(crate) enum Sound<'py> {
     File(PathBuf),
-    Samples(PyReadonlyArray1<'py, f32>, u32),
+    Samples(PyReadonlyArray2<'py, f32>, u32),
 }
 
 impl Sound<'_> {
     pub fn open(self, py: Python<'_>) -> PyResult<Audio> {
         match self {
             Self::File(path) => py.detach(|| Audio::open(path)),
-            Self::Samples(samples, rate) => Audio::from_samples(samples.as_slice()?.to_vec(), rate),
+            Self::Samples(samples, rate) => {
+                let channels = NonZeroUsize::new(samples.shape()[1]).unwrap_or(NonZeroUsize::MIN);
+                Audio::from_interleaved(samples.as_slice()?, channels, rate)
+            }
         }
         .map_err(raised)
     }
@@ -40,7 +45,7 @@ pub(crate) struct Emissions<'py>(
 );
 
 #[pyclass(frozen, module = "saidwhen._native")]
-pub(crate) struct Aligner(pub Arc<library::Aligner>);
+pub(crate) struct Aligner(pub Arc<library::Aligner>, Reader);
 
 #[pymethods]
 impl Aligner {
@@ -50,14 +55,19 @@ impl Aligner {
         model: Option<String>,
         language: Option<String>,
         allow_mismatch: bool,
+        reading: Reading,
         network: Option<Network>,
     ) -> PyResult<Self> {
-        let engine = engine.map(|name| choice("engine", name)).transpose()?;
-        let options = Options { engine, model, language, allow_mismatch };
-        Ok(Self(Arc::new(match network {
+        let mut options = Options::default();
+        options.engine = engine.map(str::parse).transpose().map_err(raised)?;
+        (options.model, options.language) = (model, language.map(Into::into));
+        options.allow_mismatch = allow_mismatch;
+        let aligner = match network {
             Some(network) => network.aligner(options)?,
             None => library::Aligner::new(options),
-        })))
+        };
+        let reader = reading.reader()?;
+        Ok(Self(Arc::new(aligner.reading_with(reader.clone())), reader))
     }
 
     fn load(&self, py: Python<'_>) -> PyResult<()> {
@@ -74,11 +84,10 @@ impl Aligner {
         name: String,
     ) -> PyResult<Reported> {
         let (aligner, audio) = (Arc::clone(&self.0), audio.open(py)?);
-        let done = threads::run_stoppable(py, move |progress| {
-            let document = source.open()?;
+        threads::run_reading(py, self.1.clone(), move |reader, progress| {
+            let document = source.open(reader)?;
             reported(&aligner.align(audio, &document, progress)?, &document, &name)
-        });
-        done?.map_err(raised)
+        })
     }
 
     fn align_emissions(
@@ -99,20 +108,22 @@ impl Aligner {
             samples: Vec::new(),
         };
         let (aligner, audio) = (Arc::clone(&self.0), audio.map(|it| it.open(py)).transpose()?);
-        let done = threads::run_stoppable(py, move |progress| {
-            let document = source.open()?;
+        threads::run_reading(py, self.1.clone(), move |reader, progress| {
+            let document = source.open(reader)?;
             window.samples = audio.map(Audio::read_all).transpose()?.unwrap_or_default();
             let alignment =
                 aligner.align_emissions([Ok(window)], &vocabulary, &document, progress)?;
             reported(&alignment, &document, &name)
-        });
-        done?.map_err(raised)
+        })
     }
 }
 
 fn reported(alignment: &Alignment, source: &Document, name: &str) -> anyhow::Result<Reported> {
     let json = transcript::render(&alignment.transcript, Format::Json, name)?;
-    let chat = source.chat().map(|_| alignment.render(source, Format::Chat, name)).transpose()?;
+    let chat = source
+        .chat()
+        .map(|_| source.retimed(&alignment.transcript, Format::Chat, name))
+        .transpose()?;
     let mut report = serde_json::to_value(&alignment.summary)?;
     report["warnings"] = alignment.summary.warnings().into();
     Ok(((json, chat), report.to_string()))

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use pyo3::prelude::*;
-use saidwhen::transcript::{Document, Format, chat};
+use saidwhen::transcript::{Document, Format, Reader, Side, chat};
 use saidwhen::utr::{Strategy, TwoPass};
 
 use crate::errors::raised;
 use crate::threads;
 use crate::transcripts::{Reported, Source, parts, rendered};
 
-fn as_chat(source: Source, name: &str) -> anyhow::Result<chat::Document> {
-    Ok(chat::Document::parse(rendered(source, "cha", name)?)?)
+fn as_chat(source: Source, reader: &Reader, name: &str) -> anyhow::Result<chat::Document> {
+    Ok(chat::Document::parse(rendered(&source.open(reader)?, "cha", name)?)?)
 }
 
 fn reported(chat: String, report: &impl serde::Serialize) -> anyhow::Result<Reported> {
@@ -53,15 +53,14 @@ pub(crate) fn utr(
     tuning: Tuning,
 ) -> PyResult<Reported> {
     let strategy = strategy(method, tuning).map_err(raised)?;
-    let done = threads::run(py, move || {
-        let (document, words) = (as_chat(source, &name)?, recognised.open()?);
+    threads::run_reading(py, Reader::default(), move |reader, _| {
+        let (document, words) = (as_chat(source, reader, &name)?, recognised.open(reader)?);
         let names = [document.media().map_or(name.as_str(), |media| media.name), &name];
         let tokens =
             saidwhen::utr::tokens(words.transcript(), names, Path::new("the recogniser's output"))?;
         let timed = saidwhen::utr::time(&document, &tokens, &strategy, &name)?;
         reported(timed.chat, &timed.report)
-    });
-    done?.map_err(raised)
+    })
 }
 
 #[pyfunction]
@@ -72,13 +71,14 @@ pub(crate) fn compare(
     name: String,
     exact: bool,
 ) -> PyResult<Reported> {
-    let done = threads::run(py, move || {
-        let (gold, hypothesis) = (as_chat(gold, &name)?, as_chat(hypothesis, &name)?);
-        let (chat, metrics) =
-            saidwhen::compare::annotate(&gold, hypothesis, saidwhen::compare::Options { exact });
+    threads::run_reading(py, Reader::default(), move |reader, _| {
+        let (gold, hypothesis) = (
+            as_chat(gold, &reader.for_side(Side::Reference), &name)?,
+            as_chat(hypothesis, reader, &name)?,
+        );
+        let (chat, metrics) = saidwhen::compare::annotate(&gold, hypothesis, exact);
         reported(chat, &metrics)
-    });
-    done?.map_err(raised)
+    })
 }
 
 /// A tagger's output: a file, or the tokens of each utterance.
@@ -97,7 +97,7 @@ pub(crate) fn retokenize(
     analysis: bool,
 ) -> PyResult<Reported> {
     use saidwhen::retokenize::{Options, Sentence, Token, retokenize, sentences};
-    let done = threads::run(py, move || {
+    threads::run_reading(py, Reader::default(), move |reader, _| {
         let text;
         let sentences = match &tokens {
             Tokens::File(path) => {
@@ -116,8 +116,7 @@ pub(crate) fn retokenize(
                 .collect(),
         };
         let (chat, report) =
-            retokenize(&as_chat(source, &name)?, &sentences, Options { analysis })?;
+            retokenize(&as_chat(source, reader, &name)?, &sentences, Options { analysis })?;
         reported(chat, &report)
-    });
-    done?.map_err(raised)
+    })
 }

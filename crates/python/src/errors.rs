@@ -4,11 +4,12 @@ use std::io;
 
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
+use saidwhen::advice::{Dialect, explain};
 
 /// `OSError` when the system is the cause, else `ValueError`. The message holds every cause.
 pub(crate) fn raised(error: impl Into<anyhow::Error>) -> PyErr {
     let error = error.into();
-    let message = format!("{error:#}");
+    let message = message(error.as_ref());
     match error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()) {
         // Given a number, Python picks the subclass, such as `FileNotFoundError`.
         Some(cause) => match cause.raw_os_error() {
@@ -17,6 +18,10 @@ pub(crate) fn raised(error: impl Into<anyhow::Error>) -> PyErr {
         },
         None => PyValueError::new_err(message),
     }
+}
+
+pub(crate) fn message(error: &(dyn std::error::Error + 'static)) -> String {
+    explain(error, Dialect::Python)
 }
 
 /// The choice that the command line calls `name`.

@@ -1,15 +1,18 @@
 //! The parts of a batch one by one, for a scheduler such as Ray to spread out.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use pyo3::prelude::*;
+use rayon::prelude::*;
 use saidwhen::align::{self, Output};
+use saidwhen::batch::{self, Outcome, Policy, Task};
+use saidwhen::files;
 use saidwhen::score::{self, FilePair};
-use saidwhen::{files, transcript};
 
 use crate::audio::Aligner;
-use crate::errors::{raised, to_json};
+use crate::errors::{message, raised, to_json};
+use crate::reading::Reading;
 use crate::score::{Evaluation, Settings};
 use crate::threads;
 
@@ -22,8 +25,18 @@ fn job((audio, transcript, output): Paths, to: &str) -> PyResult<align::Job> {
     Ok(align::Job { audio, transcript, output, format: to.parse().map_err(raised)? })
 }
 
-fn message(error: align::Error) -> String {
-    format!("{:#}", anyhow::Error::from(error))
+fn policy(redo: bool, overwrite: bool) -> Policy {
+    let mut policy = Policy::default();
+    (policy.redo, policy.overwrite) = (redo, overwrite);
+    policy
+}
+
+fn status<T>(outcome: &Outcome<T>) -> &'static str {
+    match outcome {
+        Outcome::Made(_) => "made",
+        Outcome::Done => "done",
+        Outcome::Kept => "kept",
+    }
 }
 
 #[pyfunction]
@@ -43,33 +56,86 @@ pub(crate) fn pair_recordings(
     let found = threads::run(py, move || align::pair_folder(&folder, &output, format))?;
     let found = found.map_err(raised)?;
     let jobs = found.jobs.into_iter().map(|job| (job.audio, job.transcript, job.output));
-    Ok((jobs.collect(), found.unpaired, found.ambiguous.into_iter().map(message).collect()))
+    Ok((jobs.collect(), found.unpaired, found.ambiguous.iter().map(|it| message(it)).collect()))
 }
 
-#[pyfunction]
-pub(crate) fn is_done(py: Python<'_>, paths: Paths, to: &str) -> PyResult<bool> {
-    let job = job(paths, to)?;
-    Ok(py.detach(|| job.is_done()))
+/// An aligner's run into one folder, in the format `to`.
+#[pyclass(frozen, module = "saidwhen._native")]
+pub(crate) struct Batch {
+    shared: Arc<(Arc<align::Aligner>, batch::Batch)>,
+    to: String,
 }
 
-/// Why the file failed, or else its summary, and any warnings. Raises if the model cannot be loaded.
+#[pymethods]
+impl Batch {
+    #[new]
+    fn new(
+        aligner: &Aligner,
+        output: PathBuf,
+        to: String,
+        redo: bool,
+        overwrite: bool,
+    ) -> PyResult<Self> {
+        let batch = aligner.0.batch(&output, policy(redo, overwrite)).map_err(raised)?;
+        Ok(Self { shared: Arc::new((Arc::clone(&aligner.0), batch)), to })
+    }
+
+    /// For each job, what would become of it, and why if it is `failed`.
+    fn plan(&self, py: Python<'_>, jobs: Vec<Paths>) -> PyResult<Vec<(&'static str, String)>> {
+        let jobs =
+            jobs.into_iter().map(|paths| job(paths, &self.to)).collect::<PyResult<Vec<_>>>()?;
+        let shared = Arc::clone(&self.shared);
+        let plan = move |job: &align::Job| match shared.0.plan(&shared.1, job) {
+            Ok(outcome) => (status(&outcome), String::new()),
+            Err(error) => ("failed", message(&error)),
+        };
+        threads::run(py, move || jobs.par_iter().map(plan).collect())
+    }
+
+    /// Why the file failed, its summary, and any warnings. Raises if the model cannot be loaded.
+    fn run(&self, py: Python<'_>, paths: Paths) -> PyResult<(Option<String>, String, Vec<String>)> {
+        let (shared, jobs) = (Arc::clone(&self.shared), [job(paths, &self.to)?]);
+        let transcript = jobs[0].transcript.clone();
+        let outcome = threads::run_stoppable(py, move |progress| {
+            let (aligner, batch) = &*shared;
+            aligner.load_for(batch, &jobs).map(|()| aligner.run_in(batch, &jobs[0], progress))
+        });
+        let (error, summary) = match outcome?.map_err(raised)? {
+            Ok(Outcome::Made(report)) => {
+                let skipped = report.skipped.into_iter().next();
+                (skipped.map(|fault| message(&fault.in_file(transcript))), report.summary)
+            }
+            Ok(_) => (None, None),
+            Err(error) => (Some(message(&error)), None),
+        };
+        Ok((
+            error,
+            to_json(&summary)?,
+            summary.as_ref().map(align::Summary::warnings).unwrap_or_default(),
+        ))
+    }
+}
+
+/// Writes the result of a run on `inputs` into `folder`. Whether someone else's file was kept instead.
 #[pyfunction]
-pub(crate) fn run_job(
+pub(crate) fn put_text(
     py: Python<'_>,
-    aligner: &Aligner,
-    paths: Paths,
-    to: &str,
-) -> PyResult<(Option<String>, String, Vec<String>)> {
-    let (aligner, job) = (Arc::clone(&aligner.0), job(paths, to)?);
-    let outcome = threads::run_stoppable(py, move |progress| {
-        let outcome = OnceLock::new();
-        aligner.run_all(&[job], progress, |_, done| drop(outcome.set(done.map_err(message))))?;
-        outcome.into_inner().ok_or(align::Error::Cancelled)
+    folder: PathBuf,
+    name: &str,
+    text: String,
+    inputs: Vec<PathBuf>,
+    leave: (bool, bool),
+) -> PyResult<bool> {
+    let task = Task::new(inputs, folder.join(name));
+    let outcome = py.detach(|| {
+        batch::Batch::open(&folder, String::new(), policy(leave.0, leave.1))?.put(task, text)
     });
-    let outcome = outcome?.map_err(raised)?;
-    let summary = outcome.as_ref().ok().and_then(Option::as_ref);
-    let (json, warnings) = (to_json(&summary)?, summary.map(align::Summary::warnings));
-    Ok((outcome.err(), json, warnings.unwrap_or_default()))
+    Ok(outcome.map_err(raised)? == Outcome::Kept)
+}
+
+#[pyfunction]
+pub(crate) fn fingerprint(py: Python<'_>, paths: Vec<PathBuf>) -> String {
+    py.detach(|| batch::fingerprint(&paths))
 }
 
 /// The pairs, and the hypotheses that have no reference.
@@ -90,7 +156,8 @@ pub(crate) fn score_pairs(
     pairs: Vec<Pair>,
     settings: Settings,
 ) -> PyResult<Evaluation> {
-    let options = score::Options { alignments: false, ..settings.options()? };
+    let mut options = settings.options()?;
+    options.alignments = false;
     let top = options.confusions;
     let pair = |(id, reference, hypothesis)| FilePair { id, reference, hypothesis };
     let pairs = pairs.into_iter().map(pair).collect();
@@ -99,8 +166,13 @@ pub(crate) fn score_pairs(
 }
 
 #[pyfunction]
-pub(crate) fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-    py.detach(|| transcript::read_text(path)).map_err(raised)
+pub(crate) fn read_text(
+    py: Python<'_>,
+    path: PathBuf,
+    encoding: Option<String>,
+) -> PyResult<String> {
+    let reader = Reading(encoding, None, Vec::new()).reader()?;
+    py.detach(|| reader.read_text(path)).map_err(raised)
 }
 
 #[pyfunction]

@@ -9,6 +9,7 @@ mod errors;
 mod jobs;
 mod measures;
 mod network;
+mod reading;
 mod review;
 mod score;
 mod threads;
@@ -28,15 +29,15 @@ mod _native {
         chat::{compare, retokenize, utr},
         distance::distance,
         jobs::{
-            is_done, output_extension, pair_recordings, pair_transcripts, read_text, run_job,
-            score_pairs, write_text,
+            Batch, fingerprint, output_extension, pair_recordings, pair_transcripts, put_text,
+            read_text, score_pairs, write_text,
         },
         measures::{Aligned, align_texts, error_rate},
         review::review,
         score::{Evaluation, normalize, score},
         threads::set_threads,
         transcribe::Transcriber,
-        transcripts::{is_file_name, read, render, write},
+        transcripts::{format_of, is_file_name, read, render},
     };
 
     #[pymodule_export]

@@ -18,10 +18,10 @@ impl Network {
             let returned = function.bind(py).call1((PyArray1::from_slice(py, samples),))?;
             let (log_probs, input_layer): (PyReadonlyArray2<f32>, PyReadonlyArray2<f32>) =
                 returned.extract()?;
-            Ok(Frames {
-                log_probs: log_probs.as_slice()?.to_vec(),
-                input_layer: input_layer.as_slice()?.to_vec(),
-            })
+            let mut frames = Frames::default();
+            (frames.log_probs, frames.input_layer) =
+                (log_probs.as_slice()?.to_vec(), input_layer.as_slice()?.to_vec());
+            Ok(frames)
         };
         // After Ctrl-C, the work may outlive the interpreter.
         let run = move |samples: &[f32]| match Python::try_attach(|py| {

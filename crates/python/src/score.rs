@@ -3,17 +3,20 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use saidwhen::advice::{Dialect, explain_warning};
 use saidwhen::normalize::Normalizer;
-use saidwhen::score::{self as library, Options, Resampling};
-use saidwhen::{files, report};
+use saidwhen::report;
+use saidwhen::score::{self as library, Options};
 
-use crate::errors::{choice, raised, to_json};
+use crate::errors::{choice, message, raised, to_json};
+use crate::reading::{Reading, warning};
 use crate::threads;
 
 #[derive(FromPyObject)]
 pub(crate) enum Inputs {
     Paths(PathBuf, Vec<PathBuf>),
     Texts(Vec<String>, Vec<Vec<String>>),
+    Keyed(Vec<(String, String)>, Vec<Vec<(String, String)>>),
 }
 
 /// `None` leaves the library's default.
@@ -21,6 +24,11 @@ pub(crate) enum Inputs {
 #[pyo3(from_item_all)]
 pub(crate) struct Settings {
     pair: Option<String>,
+    encoding: Option<String>,
+    ref_column: Option<String>,
+    hyp_column: Option<String>,
+    tiers: Vec<String>,
+    language: Option<String>,
     unit: Option<String>,
     costs: Option<String>,
     normalize: Option<String>,
@@ -35,36 +43,42 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn options(self) -> PyResult<Options> {
-        let usual = Options::default();
-        Ok(Options {
-            pair: self.pair.map(|name| choice("pair", &name)).transpose()?,
-            unit: self.unit.map_or(Ok(usual.unit), |name| choice("unit", &name))?,
-            costs: self.costs.map_or(Ok(usual.costs), |name| choice("costs", &name))?,
-            normalize: self
-                .normalize
-                .map_or(Ok(usual.normalize), |name| name.parse())
-                .map_err(raised)?,
-            substitutions: self.substitutions,
-            ignore: self.ignore,
-            confusions: self.top.unwrap_or(usual.confusions),
-            alignments: true,
-            cpwer: self.cpwer.unwrap_or(usual.cpwer),
-            interval: self.interval.unwrap_or(usual.interval),
-            resampling: Resampling {
-                rounds: self.rounds.unwrap_or(usual.resampling.rounds),
-                seed: self.seed.unwrap_or(usual.resampling.seed),
-            },
-        })
+        let mut options = Options::default();
+        options.reader = Reading(self.encoding, None, self.tiers).reader()?;
+        (options.ref_column, options.hyp_column) = (self.ref_column, self.hyp_column);
+        options.language = self.language.map(Into::into);
+        options.pair = self.pair.map(|name| choice("pair", &name)).transpose()?;
+        options.unit = self.unit.map_or(Ok(options.unit), |name| choice("unit", &name))?;
+        options.costs = self.costs.map_or(Ok(options.costs), |name| choice("costs", &name))?;
+        options.normalize =
+            self.normalize.map_or(Ok(options.normalize), |name| name.parse()).map_err(raised)?;
+        (options.substitutions, options.ignore) = (self.substitutions, self.ignore);
+        options.confusions = self.top.unwrap_or(options.confusions);
+        options.cpwer = self.cpwer.unwrap_or(options.cpwer);
+        options.interval = self.interval.unwrap_or(options.interval);
+        options.resampling.rounds = self.rounds.unwrap_or(options.resampling.rounds);
+        options.resampling.seed = self.seed.unwrap_or(options.resampling.seed);
+        Ok(options)
     }
 }
 
 #[pyfunction]
 pub(crate) fn score(py: Python<'_>, inputs: Inputs, settings: Settings) -> PyResult<Evaluation> {
-    let options = settings.options()?;
+    let mut options = settings.options()?;
     let top = options.confusions;
-    let scored = threads::run(py, move || match inputs {
-        Inputs::Paths(reference, systems) => library::score_files(&reference, &systems, &options),
-        Inputs::Texts(references, systems) => library::score_texts(&references, &systems, &options),
+    let scored = warning(py, options.reader.clone(), |reader| {
+        options.reader = reader;
+        threads::run(py, move || match inputs {
+            Inputs::Paths(reference, systems) => {
+                library::score_files(&reference, &systems, &options)
+            }
+            Inputs::Texts(references, systems) => {
+                library::score_texts(&references, &systems, &options)
+            }
+            Inputs::Keyed(references, systems) => {
+                library::score_keyed(&references, &systems, &options)
+            }
+        })
     });
     let mut evaluation = scored?.map_err(raised)?;
     if evaluation.is_void() {
@@ -90,12 +104,12 @@ impl Evaluation {
             .systems
             .iter()
             .flat_map(|it| &it.warnings)
-            .map(ToString::to_string)
+            .map(|warning| explain_warning(warning, Dialect::Python))
             .collect()
     }
 
     fn failures(&self) -> Vec<String> {
-        self.evaluation.failure_messages()
+        self.evaluation.failures.iter().map(|failure| message(failure)).collect()
     }
 
     fn summary(&self, py: Python<'_>) -> PyResult<String> {
@@ -104,11 +118,6 @@ impl Evaluation {
 
     fn page(&self, py: Python<'_>) -> PyResult<String> {
         py.detach(|| written(|out| report::write_wer_page(out, &self.evaluation)))
-    }
-
-    fn write_page(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let fill = |out: &mut dyn std::io::Write| report::write_wer_page(out, &self.evaluation);
-        py.detach(|| files::write_with(&path, fill)).map_err(raised)
     }
 }
 

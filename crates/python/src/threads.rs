@@ -10,8 +10,10 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use saidwhen::align::Progress;
+use saidwhen::transcript::Reader;
 
 use crate::errors::raised;
+use crate::reading::warning;
 
 const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
@@ -83,6 +85,17 @@ pub(crate) fn run_stoppable<T: Send + 'static>(
                 ControlFlow::Break(())
             }
         })
+    })
+}
+
+/// [`run_stoppable`], for work that reads transcripts.
+pub(crate) fn run_reading<T: Send + 'static>(
+    py: Python<'_>,
+    reader: Reader,
+    work: impl FnOnce(&Reader, Progress<'_>) -> anyhow::Result<T> + Send + 'static,
+) -> PyResult<T> {
+    warning(py, reader, |reader| {
+        run_stoppable(py, move |progress| work(&reader, progress))?.map_err(raised)
     })
 }
 

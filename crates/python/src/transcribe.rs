@@ -18,7 +18,9 @@ pub(crate) struct Transcriber(Arc<library::Transcriber>);
 impl Transcriber {
     #[new]
     fn new(py: Python<'_>, model: Option<String>, language: Option<String>) -> PyResult<Self> {
-        let loaded = threads::run(py, || library::Transcriber::new(&Options { model, language }));
+        let mut options = Options::default();
+        (options.model, options.language) = (model, language.map(Into::into));
+        let loaded = threads::run(py, move || library::Transcriber::new(&options));
         Ok(Self(Arc::new(loaded?.map_err(raised)?)))
     }
 
@@ -28,7 +30,8 @@ impl Transcriber {
             threads::run_stoppable(py, move |progress| transcriber.transcribe(audio, progress));
         let heard = heard?.map_err(raised)?;
         let json = transcript::render(&heard.transcript, Format::Json, "").map_err(raised)?;
-        let report = serde_json::json!({"duration": heard.duration, "stopped": heard.stopped});
+        let stopped = Vec::from_iter(heard.stopped.iter().map(|it| (it.start, it.end)));
+        let report = serde_json::json!({"duration": heard.duration, "stopped": stopped});
         Ok(((json, None), report.to_string()))
     }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use pyo3::prelude::*;
-use saidwhen::transcript::{self, Document, Format};
-use saidwhen::{convert, files};
+use saidwhen::transcript::{self, Document, Format, Reader};
 
 use crate::errors::raised;
+use crate::reading::Reading;
 use crate::threads;
 
 /// A transcript as Python hands it over.
@@ -20,17 +20,13 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub fn open(self) -> anyhow::Result<Document> {
+    pub fn open(self, reader: &Reader) -> anyhow::Result<Document> {
+        let (Self::File(_, name) | Self::Text(_, name, _)) = &self;
+        let mut reader = reader.clone();
+        reader.format = name.as_deref().map(format).transpose()?;
         Ok(match self {
-            Self::File(path, None) => transcript::read(path)?,
-            Self::File(path, Some(name)) => transcript::read_as(path, format(&name)?)?,
-            Self::Text(text, name, label) => {
-                let format = match name {
-                    Some(name) => format(&name)?,
-                    None => Format::detect(&text).map_err(|fault| fault.in_file(&label))?,
-                };
-                Document::new(text, format).map_err(|fault| fault.in_file(label))?
-            }
+            Self::File(path, _) => reader.read(path)?,
+            Self::Text(text, _, label) => reader.parse(text, Path::new(&label))?,
         })
     }
 }
@@ -62,8 +58,8 @@ pub(crate) fn parts(document: &Document) -> anyhow::Result<Parts> {
 }
 
 #[pyfunction]
-pub(crate) fn read(py: Python<'_>, source: Source) -> PyResult<Parts> {
-    threads::run(py, || parts(&source.open()?))?.map_err(raised)
+pub(crate) fn read(py: Python<'_>, source: Source, reading: Reading) -> PyResult<Parts> {
+    threads::run_reading(py, reading.reader()?, |reader, _| parts(&source.open(reader)?))
 }
 
 #[pyfunction]
@@ -73,27 +69,30 @@ pub(crate) fn render(
     to: String,
     recording: String,
 ) -> PyResult<String> {
-    threads::run(py, move || rendered(source, &to, &recording))?.map_err(raised)
+    threads::run_reading(py, Reader::default(), move |reader, _| {
+        rendered(&source.open(reader)?, &to, &recording)
+    })
 }
 
-pub(crate) fn rendered(source: Source, to: &str, recording: &str) -> anyhow::Result<String> {
-    let (document, format) = (source.open()?, format(to)?);
+pub(crate) fn rendered(document: &Document, to: &str, recording: &str) -> anyhow::Result<String> {
+    let format = format(to)?;
     Ok(match (document.format(), format) {
         (Format::Chat, Format::Chat) => document.source().to_owned(),
         _ => transcript::render(document.transcript(), format, recording)?,
     })
 }
 
+/// The format that `path` gets, by extension. CHAT that is saved as `.txt` stays CHAT.
 #[pyfunction]
-pub(crate) fn write(
-    py: Python<'_>,
-    source: Source,
-    path: PathBuf,
-    to: Option<String>,
-) -> PyResult<()> {
-    let extension =
-        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().into_owned();
-    let text =
-        render(py, source, to.unwrap_or_else(|| extension(&path)), convert::stem(&path).into())?;
-    py.detach(|| files::write(&path, text)).map_err(raised)
+pub(crate) fn format_of(py: Python<'_>, path: PathBuf, to: Option<&str>) -> PyResult<&'static str> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let named = format(to.unwrap_or(&extension)).map_err(raised)?;
+    let is_chat =
+        || path.is_file() && transcript::read(&path).is_ok_and(|it| it.format() == Format::Chat);
+    Ok(if to.is_none() && named == Format::Text && py.detach(is_chat) {
+        Format::Chat
+    } else {
+        named
+    }
+    .extension())
 }

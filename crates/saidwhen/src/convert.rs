@@ -1,25 +1,27 @@
 //! Writes a transcript, or a folder of them, in another format.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use transcript::{Document, Format, Transcript, Unwritable, chat};
+use transcript::{Document, Format, Reader, Transcript, Unwritable, chat};
 
-use crate::files;
+use crate::batch::{self, Batch, Made, Outcome, Policy, Sources, Task};
+use crate::files::{self, stem};
 
 /// How to read the input.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Options {
-    /// Its format, where its name and contents would mislead.
-    pub from: Option<Format>,
+    /// With a format, only files of that kind are taken from a folder.
+    pub reader: Reader,
     /// Keeps only this recording, of a file that holds several.
     pub recording: Option<String>,
 }
 
 /// A file could not be converted.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The input could not be read.
     #[error(transparent)]
@@ -43,9 +45,6 @@ pub enum Error {
         /// The name asked for.
         recording: String,
     },
-    /// Two files of a folder differ only in their extensions.
-    #[error("{} and {} would have the same output; choose one kind with --from", .0.display(), .1.display())]
-    SameStem(PathBuf, PathBuf),
 }
 
 /// The file at `input` as text in `format`. CHAT to CHAT changes no byte. `recording` names the
@@ -56,10 +55,7 @@ pub fn to_text(
     recording: &str,
     options: &Options,
 ) -> Result<String, Error> {
-    let document = match options.from {
-        Some(from) => transcript::read_as(input, from),
-        None => transcript::read(input),
-    }?;
+    let document = options.reader.read(input)?;
     if format == Format::Chat && document.format() == format && options.recording.is_none() {
         return Ok(document.source().to_owned());
     }
@@ -70,59 +66,46 @@ pub fn to_text(
 /// Converts one file.
 pub fn file(input: &Path, output: &Path, format: Format, options: &Options) -> Result<(), Error> {
     files::refuse_overwrite(output, [input])?;
-    // CHAT's `@Media` must match the name of the file that it stands in.
-    let named_after = if format == Format::Chat { output } else { input };
-    Ok(files::write(output, to_text(input, format, &stem(named_after), options)?)?)
+    Ok(files::write(output, converted(input, output, format, options)?)?)
 }
 
-/// Converts each transcript below `input` to the same place below `output`, and tells how each
-/// went. A file counts if its extension is a format's, or with [`Options::from`], that format's.
+fn converted(
+    input: &Path,
+    output: &Path,
+    format: Format,
+    options: &Options,
+) -> Result<String, Error> {
+    // CHAT's `@Media` must match the name of the file that it stands in.
+    let is_chat_file = format == Format::Chat && !transcript::is_standard_stream(output);
+    to_text(input, format, &stem(if is_chat_file { output } else { input }), options)
+}
+
+/// Converts each transcript below `input` to the same place below `output`, and tells how each went.
 pub fn folder(
     input: &Path,
     output: &Path,
     format: Format,
     options: &Options,
-) -> Result<Vec<Result<PathBuf, Error>>, Error> {
-    let mut found = transcripts_below(input, output)?;
-    if let Some(from) = options.from {
-        found
-            .values_mut()
-            .for_each(|paths| paths.retain(|path| Format::from_path(path) == Some(from)));
-    }
-    let convert = |(stem, paths): (&String, &Vec<PathBuf>)| {
-        let target = output.join(format!("{stem}.{}", format.extension()));
-        Some(match &paths[..] {
-            [] => return None,
-            [path] => file(path, &target, format, options).map(|()| target),
-            [a, b, ..] => Err(Error::SameStem(a.clone(), b.clone())),
+    policy: Policy,
+) -> Result<Vec<Result<Outcome<PathBuf>, Error>>, Error> {
+    let sources = Sources::list(input, output)?;
+    let settings = format!("convert {:?} {}", options.recording, options.reader.settings());
+    let batch = Batch::open(output, settings, policy)?;
+    let is_wanted = |path: &Path| {
+        Format::from_path(path)
+            .is_some_and(|it| options.reader.format.is_none_or(|only| it == only))
+    };
+    let convert = |(name, paths): &(&str, Vec<&Path>)| {
+        let target = output.join(format!("{name}.{}", format.extension()));
+        let source = sources.choose(paths, Some(&target))?;
+        if files::is_same(source, &target) {
+            return Ok(Outcome::Done);
+        }
+        batch.make(&Task::new([source], &target), || {
+            Ok(Made::new(converted(source, &target, format, options)?, target.clone()))
         })
     };
-    Ok(found.par_iter().filter_map(convert).collect())
-}
-
-/// The files below `folder` whose extensions are a format's, by [`files::by_stem`]. If `output` is a
-/// folder inside it, what that holds is an earlier run's, and is left out.
-pub(crate) fn transcripts_below(
-    folder: &Path,
-    output: &Path,
-) -> Result<BTreeMap<String, Vec<PathBuf>>, files::Error> {
-    let nested_output =
-        output.canonicalize().ok().zip(folder.canonicalize().ok()).and_then(|(output, root)| {
-            let below = output.strip_prefix(root).ok().filter(|below| *below != Path::new(""))?;
-            Some(folder.join(below))
-        });
-    let is_input = |path: &PathBuf| {
-        Format::from_path(path).is_some()
-            && !nested_output.as_ref().is_some_and(|output| path.starts_with(output))
-    };
-    let mut found = files::by_stem(folder)?;
-    found.values_mut().for_each(|paths| paths.retain(is_input));
-    Ok(found)
-}
-
-/// A file's name without its extension.
-pub fn stem(path: &Path) -> Cow<'_, str> {
-    path.file_stem().unwrap_or_default().to_string_lossy()
+    Ok(sources.named(is_wanted).par_iter().map(convert).collect())
 }
 
 fn chosen<'a>(
@@ -132,22 +115,30 @@ fn chosen<'a>(
 ) -> Result<Cow<'a, Transcript>, Error> {
     let whole = document.transcript();
     let Some(recording) = &options.recording else { return Ok(Cow::Borrowed(whole)) };
-    let kept = whole.utterances.iter().filter(|u| u.recording.as_ref() == Some(recording));
-    let kept = Transcript { language: whole.language.clone(), ..kept.cloned().collect() };
-    if kept.utterances.is_empty() {
-        return Err(Error::NoSuchRecording { path: path.to_owned(), recording: recording.clone() });
-    }
-    Ok(Cow::Owned(kept))
+    let name = recording_named(whole, recording).ok_or_else(|| Error::NoSuchRecording {
+        path: path.to_owned(),
+        recording: recording.clone(),
+    })?;
+    let kept = whole.utterances.iter().filter(|it| it.recording.as_deref() == Some(name));
+    Ok(Cow::Owned(whole.with_utterances(kept.cloned())))
 }
 
-/// Reads a transcript as CHAT, converting any other format. `read` is [`transcript::read`] or
-/// [`transcript::read_reference`], and `media` names the recording of a converted one.
-pub(crate) fn read_chat<'a>(
-    path: &'a Path,
-    read: fn(&'a Path) -> Result<Document, transcript::Error>,
+/// How `transcript` spells the name of one of its recordings.
+pub(crate) fn recording_named<'a>(transcript: &'a Transcript, name: &str) -> Option<&'a str> {
+    let mut names: Vec<_> =
+        transcript.utterances.iter().filter_map(|it| it.recording.as_deref()).collect();
+    names.dedup();
+    batch::partners(&[name], &names)[0].map(|index| names[index])
+}
+
+/// Reads a transcript as CHAT, converting any other format. `media` names the recording of a
+/// converted one.
+pub(crate) fn read_chat(
+    path: &Path,
+    reader: &Reader,
     media: &str,
 ) -> Result<chat::Document, Error> {
-    let document = read(path)?;
+    let document = reader.read(path)?;
     if document.chat().is_some() {
         return Ok(document.into_chat().expect("it is CHAT"));
     }

@@ -1,17 +1,10 @@
 //! What the readers share: pieces into words, words into turns, and rows into a transcript.
 
 use foldhash::HashSet;
+use model::{Content, Timing, Transcript, Utterance, Word};
 use normalize::is_unspaced;
 
 use crate::time::{millis, rounded};
-use crate::{Content, Status, Transcript, Utterance, Word};
-
-/// Which text to read where a row holds both a reference and a recogniser's prediction.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Side {
-    Reference,
-    Prediction,
-}
 
 /// A word or part of one, as a recogniser lists it.
 #[derive(Debug, Default)]
@@ -23,17 +16,26 @@ pub(crate) struct Piece {
     pub is_attached: bool,
 }
 
-/// A word that is aligned if it has both times.
+impl From<Word> for Piece {
+    fn from(word: Word) -> Self {
+        Self { word, ..Self::default() }
+    }
+}
+
+/// A word with what a recogniser says of it.
 pub(crate) fn word(
     text: String,
     start: Option<f64>,
     end: Option<f64>,
     confidence: Option<f64>,
 ) -> Word {
-    // Recognisers do let an end slip before its start, which is no reason to refuse their words.
-    let end = end.map(|end| start.map_or(end, |start| end.max(start)));
-    let status = if start.and(end).is_some() { Status::Aligned } else { Status::Unaligned };
-    Word { text, start, end, confidence: confidence.filter(|c| (0.0..=1.0).contains(c)), status }
+    Word::new(text, Timing::given(start, end)).with_confidence(confidence)
+}
+
+/// Lets `word` last until `piece` ends.
+fn extend(word: &mut Word, piece: &Word) {
+    let end = word.end().into_iter().chain(piece.end()).reduce(f64::max);
+    word.timing = Timing::given(word.start(), end);
 }
 
 /// Whisper marks the start of a word with a space, so ` well` and `-known` are one word.
@@ -88,14 +90,14 @@ pub(crate) fn whole_words(pieces: Vec<Piece>) -> Vec<Piece> {
         match words.last_mut() {
             // The rest of a character that the piece before began.
             Some(Piece { word, .. }) if continues && piece.word.text.is_empty() => {
-                word.end = word.end.into_iter().chain(piece.word.end).reduce(f64::max);
+                extend(word, &piece.word);
             }
             _ if is_blank => {}
             Some(Piece { word, .. }) if continues => {
                 word.text += text;
                 // Punctuation is not spoken: its time is the pause after the word.
                 if text.contains(char::is_alphanumeric) {
-                    word.end = word.end.into_iter().chain(piece.word.end).reduce(f64::max);
+                    extend(word, &piece.word);
                     let confidences = word.confidence.into_iter().chain(piece.word.confidence);
                     word.confidence = confidences.reduce(f64::min);
                 }
@@ -122,7 +124,8 @@ pub(crate) fn turns(pieces: Vec<Piece>) -> Vec<Utterance> {
             (next.speaker.is_none() || next.speaker == speaker) && next.channel == channel
         };
         words.extend(std::iter::from_fn(|| pieces.next_if(goes_on)).map(|piece| piece.word));
-        utterances.push(Utterance { speaker, channel, ..Utterance::from_words(words) });
+        utterances
+            .push(Utterance::from_words(words).with_speaker(speaker).with_source(None, channel));
     }
     utterances
 }
@@ -158,16 +161,17 @@ pub(crate) fn from_rows(mut rows: Vec<Row>) -> Transcript {
     let mut transcript = Transcript::default();
     for rows in rows.chunk_by_mut(|a, b| a.utterance.recording == b.utterance.recording) {
         let piece = |Row { utterance, confidence, .. }: &mut Row| Piece {
-            word: word(utterance.text().into_owned(), utterance.start, utterance.end, *confidence),
+            word: Word::new(utterance.text(), utterance.timing).with_confidence(*confidence),
             speaker: utterance.speaker.take(),
             channel: utterance.channel.take(),
             is_attached: false,
         };
         let mut pieces: Vec<Piece> = rows.iter_mut().map(piece).collect();
         attach_if_marked(&mut pieces);
-        let in_recording =
-            |turn| Utterance { recording: rows[0].utterance.recording.clone(), ..turn };
-        transcript.utterances.extend(turns(pieces).into_iter().map(in_recording));
+        for mut turn in turns(pieces) {
+            turn.recording.clone_from(&rows[0].utterance.recording);
+            transcript.utterances.push(turn);
+        }
     }
     transcript
 }
@@ -196,7 +200,7 @@ fn name_after_audio(rows: &mut [Row]) {
     for Row { utterance, audio, is_excerpt, .. } in rows.iter_mut() {
         let name = audio.as_deref().map(name);
         utterance.recording = utterance.recording.take().or(name.map(str::to_owned));
-        ids.push(name.map(|name| match utterance.start.map(millis) {
+        ids.push(name.map(|name| match utterance.start().map(millis) {
             Some(offset) if *is_excerpt && offset > 0 => format!("{name}-{offset}"),
             _ => name.to_owned(),
         }));
@@ -222,10 +226,10 @@ pub(crate) fn is_in_millis(transcript: &Transcript) -> bool {
             start.into_iter().chain(end).all(|time| time.fract() == 0.0)
         };
         let is_whole = match &utterance.content {
-            Content::Words(words) => words.iter().all(|word| add(word.start, word.end, 1)),
+            Content::Words(words) => words.iter().all(|word| add(word.start(), word.end(), 1)),
             Content::Text(text) => {
                 let count = text.split_whitespace().count() + text.matches(is_unspaced).count();
-                add(utterance.start, utterance.end, count)
+                add(utterance.start(), utterance.end(), count)
             }
         };
         if !is_whole {
@@ -236,13 +240,11 @@ pub(crate) fn is_in_millis(transcript: &Transcript) -> bool {
 }
 
 pub(crate) fn millis_to_seconds(transcript: &mut Transcript) {
-    let convert = |times: [&mut Option<f64>; 2]| {
-        times.into_iter().flatten().for_each(|time| *time = rounded(*time / 1e3));
-    };
+    let convert = |timing: &mut Timing| *timing = timing.map(|time| rounded(time / 1e3));
     for utterance in &mut transcript.utterances {
-        convert([&mut utterance.start, &mut utterance.end]);
+        convert(&mut utterance.timing);
         if let Content::Words(words) = &mut utterance.content {
-            words.iter_mut().for_each(|word| convert([&mut word.start, &mut word.end]));
+            words.iter_mut().for_each(|word| convert(&mut word.timing));
         }
     }
 }

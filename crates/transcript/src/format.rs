@@ -1,12 +1,11 @@
-//! The formats, and how a file's name or contents tell which one it is in.
+//! The formats, and their names.
 
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use crate::{Malformed, nist, table};
-
 /// A way to store a transcript.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Format {
     /// One utterance a line. Kaldi's `ID words` is plain text too.
     Text,
@@ -78,58 +77,6 @@ impl Format {
     /// Whether [`render`](crate::render) writes it.
     pub fn is_writable(self) -> bool {
         !matches!(self, Self::Nlp | Self::Csv | Self::Tsv | Self::JsonLines)
-    }
-
-    /// The format of a text whose file name does not tell. For prose, it looks at one line.
-    /// Fails for a format that is not read, and whose markup would pass for words.
-    pub fn detect(text: &str) -> Result<Self, Malformed> {
-        let text = text.trim_start_matches('\u{feff}').trim_start();
-        let opens_with = |opening: &str| {
-            text.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening))
-        };
-        let first_line = text.lines().next().unwrap_or_default();
-        let is_clock =
-            |time: &str| time.matches(':').count() == 2 && crate::time::seconds(time).is_ok();
-        if nist::is_rttm(first_line) {
-            return Err(Malformed::whole(nist::RTTM));
-        } else if opens_with("[Script Info]")
-            || first_line
-                .split_once(',')
-                .is_some_and(|(start, end)| is_clock(start) && is_clock(end))
-        {
-            return Err(Malformed::whole(
-                "SSA, ASS and SBV subtitles are not read; save them as SRT or WebVTT",
-            ));
-        }
-        let is_json = || {
-            let inside = text.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
-            inside.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
-        };
-        let is_srt = || {
-            let mut lines = text.lines();
-            opens_with("1")
-                && lines.next().is_some_and(|number| number.trim() == "1")
-                && lines.next().is_some_and(|times| times.contains("-->"))
-        };
-        Ok(if opens_with("WEBVTT") {
-            Self::Vtt
-        } else if opens_with("File type = \"ooTextFile") {
-            Self::TextGrid
-        } else if opens_with("<?xml") || opens_with("<ANNOTATION_DOCUMENT") {
-            Self::Eaf
-        } else if opens_with("@UTF8") || opens_with("@Begin") {
-            Self::Chat
-        } else if opens_with("token|speaker|") {
-            Self::Nlp
-        } else if is_json() {
-            Self::Json
-        } else if is_srt() {
-            Self::Srt
-        } else if table::opens_tabbed_table(first_line) {
-            Self::Tsv
-        } else {
-            nist::detect(text).unwrap_or(Self::Text)
-        })
     }
 
     fn names(self) -> (&'static str, &'static str) {

@@ -1,24 +1,19 @@
 //! What the writers share: a place in time for every word, whether or not it came with one.
 
+use model::{Content, Millis, Span, Status, Timing, Utterance};
 use unicode_width::UnicodeWidthStr;
 
 use crate::time::millis;
-use crate::{Content, Utterance};
 
 /// How long an untimed word is taken to last where no neighbour limits it, in milliseconds.
 const NOMINAL_WORD: u64 = 300;
 
-/// A stretch of time, in milliseconds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Span {
-    pub start: u64,
-    pub end: u64,
-}
-
 /// An utterance with times throughout.
 pub(crate) struct Placed<'a> {
     pub utterance: &'a Utterance,
-    pub span: Span,
+    /// Its speaker, or else its channel if the transcript has several.
+    pub voice: Option<&'a str>,
+    pub span: Millis,
     pub words: Vec<PlacedWord<'a>>,
     /// Whether any word came with its own times.
     pub has_word_times: bool,
@@ -28,8 +23,10 @@ pub(crate) struct PlacedWord<'a> {
     pub text: &'a str,
     /// How wide it is on a screen.
     pub columns: usize,
-    pub span: Span,
+    pub span: Millis,
     pub confidence: Option<f64>,
+    pub status: Status,
+    pub is_joined: bool,
 }
 
 /// Something to place: the times it came with, and its share of a gap if it has none.
@@ -40,8 +37,8 @@ struct Slot {
 }
 
 impl Slot {
-    fn new(start: Option<f64>, end: Option<f64>, words: usize) -> Self {
-        Self { start: start.map(millis), end: end.map(millis), words }
+    fn new(timing: Timing, words: usize) -> Self {
+        Self { start: timing.start().map(millis), end: timing.end().map(millis), words }
     }
 }
 
@@ -60,45 +57,52 @@ pub(crate) fn place(utterances: &[Utterance]) -> Option<Vec<Placed<'_>>> {
 fn place_recording<'a>(utterances: &[&'a Utterance]) -> Vec<Placed<'a>> {
     let words: Vec<_> = utterances.iter().map(|utterance| word_slots(utterance)).collect();
     let outline = |(utterance, (_, slots)): (&&Utterance, &(_, Vec<Slot>))| {
-        let own = Slot::new(utterance.start, utterance.end, slots.len().max(1));
+        let own = Slot::new(utterance.timing, slots.len().max(1));
         let times = || slots.iter().flat_map(|slot| slot.start.into_iter().chain(slot.end));
         Slot { start: times().chain(own.start).min(), end: times().chain(own.end).max(), ..own }
     };
     let outlines: Vec<Slot> = utterances.iter().zip(&words).map(outline).collect();
     let spans = fill(&outlines, None);
+    let has_channels = utterances.iter().any(|it| it.channel != utterances[0].channel);
     let mut placed = Vec::with_capacity(utterances.len());
     for ((&utterance, (mut words, slots)), span) in utterances.iter().zip(words).zip(spans) {
         for (word, span) in words.iter_mut().zip(fill(&slots, Some(span))) {
             word.span = span;
         }
         let has_word_times = slots.iter().any(|slot| slot.start.or(slot.end).is_some());
-        placed.push(Placed { utterance, span, words, has_word_times });
+        let voice = if has_channels { utterance.voice() } else { utterance.speaker.as_deref() };
+        placed.push(Placed { utterance, voice, span, words, has_word_times });
     }
     placed
 }
 
 fn word_slots<'a>(utterance: &'a Utterance) -> (Vec<PlacedWord<'a>>, Vec<Slot>) {
-    let unplaced = |text: &'a str, confidence| {
+    let unplaced = |text: &'a str| {
         let columns = if text.is_ascii() { text.len() } else { text.width() };
-        PlacedWord { text, columns, span: Span { start: 0, end: 0 }, confidence }
+        let (span, status) = (Span::default(), Status::Unaligned);
+        PlacedWord { text, columns, span, confidence: None, status, is_joined: false }
     };
     match &utterance.content {
         Content::Text(text) => text
             .split_whitespace()
-            .map(|text| (unplaced(text, None), Slot::new(None, None, 1)))
+            .map(|text| (unplaced(text), Slot::new(Timing::Untimed, 1)))
             .unzip(),
         Content::Words(words) => words
             .iter()
             .filter(|word| !word.text.trim().is_empty())
             .map(|word| {
-                (unplaced(word.text.trim(), word.confidence), Slot::new(word.start, word.end, 1))
+                let (confidence, status, is_joined) =
+                    (word.confidence, word.status(), word.is_joined);
+                let placed =
+                    PlacedWord { confidence, status, is_joined, ..unplaced(word.text.trim()) };
+                (placed, Slot::new(word.timing, 1))
             })
             .unzip(),
     }
 }
 
 /// Gives every slot a span. Each missing time lies between the known ones around it, by word count.
-fn fill(slots: &[Slot], within: Option<Span>) -> Vec<Span> {
+fn fill(slots: &[Slot], within: Option<Millis>) -> Vec<Millis> {
     // Every start and end in order, with the number of words before it.
     let mut edges = Vec::with_capacity(2 * slots.len() + 2);
     let mut words = 0;
@@ -136,7 +140,7 @@ pub(crate) fn one_field(name: &str) -> String {
     joined(name.split_whitespace(), '_')
 }
 
-pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a str>, separator: char) -> String {
+fn joined<'a>(parts: impl IntoIterator<Item = &'a str>, separator: char) -> String {
     let mut text = String::new();
     for part in parts {
         if !text.is_empty() {

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use model::{Content, Transcript, Utterance, Word};
+
 use crate::layout::{PlacedWord, place};
-use crate::{Content, Transcript, Utterance};
+use crate::time::millis;
 
 /// A pause of this many milliseconds always ends a phrase.
 const LONG_PAUSE: u64 = 1000;
@@ -67,9 +69,8 @@ fn break_merit(before: &PlacedWord<'_>, after: &PlacedWord<'_>) -> i64 {
 /// recogniser's list of words is one such utterance, too long to be a segment or a CHAT line.
 pub(crate) fn in_segments(transcript: &Transcript) -> Cow<'_, Transcript> {
     fn is_long(utterance: &Utterance) -> bool {
-        let length =
-            utterance.start.zip(utterance.end).map(|(start, end)| crate::time::millis(end - start));
-        let is_timed = |word: &crate::Word| word.start.is_some() && !word.text.trim().is_empty();
+        let length = utterance.timing.span().map(|span| millis(span.length()));
+        let is_timed = |word: &Word| word.start().is_some() && !word.text.trim().is_empty();
         length > Some(LONGEST_SEGMENT)
             && matches!(&utterance.content, Content::Words(words) if words.iter().any(is_timed))
     }
@@ -89,13 +90,10 @@ pub(crate) fn in_segments(transcript: &Transcript) -> Cow<'_, Transcript> {
             within(&words[..words.len().min(SEGMENT_WORDS)], SEGMENT_MILLIS)
         };
         for phrase in placed.iter().flat_map(|placed| cut(&placed.words, room)) {
-            segments.push(Utterance {
-                recording: utterance.recording.clone(),
-                channel: utterance.channel.clone(),
-                speaker: utterance.speaker.clone(),
-                ..Utterance::from_words(words.by_ref().take(phrase.len()).collect())
-            });
+            segments.push(
+                utterance.continued().with_words(words.by_ref().take(phrase.len()).collect()),
+            );
         }
     }
-    Cow::Owned(Transcript { utterances: segments, language: transcript.language.clone() })
+    Cow::Owned(transcript.with_utterances(segments))
 }

@@ -1,7 +1,8 @@
 //! Plain text: one utterance a line.
 
+use model::{Transcript, Utterance};
+
 use crate::layout::one_line;
-use crate::{Transcript, Utterance};
 
 pub(crate) fn parse(text: &str) -> Transcript {
     text.lines().map(Utterance::from_text).collect()

@@ -1,16 +1,18 @@
 //! Plain text of any size, a piece at a time.
 
-use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use crate::document::{decode, tidied};
-use crate::{Document, Error, Format, MAX_FILE_BYTES, read};
+use crate::document::Document;
+use crate::encoding::{decode, tidied};
+use crate::error::{Error, MAX_FILE_BYTES};
+use crate::format::Format;
+use crate::reader::{Reader, open};
 
 /// A piece, and what a caller makes of it, should fit in the cache.
 const PIECE_BYTES: usize = 1 << 16;
 
-/// A file that [`open`] has opened.
+/// A file that [`Reader::open`] has opened.
 pub enum Opened {
     /// Plain text, still to be read.
     Text(Pieces),
@@ -28,34 +30,35 @@ pub struct Pieces {
     lines: usize,
 }
 
-/// Like [`read`], but plain UTF-8 text may have any length and is never in memory all at once.
-pub fn open(path: impl AsRef<Path>) -> Result<Opened, Error> {
-    let path = path.as_ref();
-    if Format::from_path(path).is_some_and(|format| format != Format::Text) {
-        return read(path).map(|document| Opened::Document(document.into()));
-    }
-    let file = File::open(path).map_err(|source| Error::Io { path: path.to_owned(), source })?;
-    let mut pieces =
-        Pieces { path: path.to_owned(), reader: Some(Box::new(file)), bytes: Vec::new(), lines: 0 };
-    pieces.fill(PIECE_BYTES as u64)?;
-    let opening = pieces.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    // UTF-16 opens with bytes that are not UTF-8.
-    if !opening.is_empty() && Format::detect(opening) == Ok(Format::Text) {
-        return Ok(Opened::Text(pieces));
-    }
-    pieces.fill(MAX_FILE_BYTES)?;
-    if pieces.reader.is_some() {
-        return Err(Error::TooLarge { path: pieces.path });
-    }
-    let text = decode(std::mem::take(&mut pieces.bytes)).map_err(|fault| fault.in_file(path))?;
-    match Format::detect(&text).map_err(|fault| fault.in_file(path))? {
-        Format::Text => {
-            Ok(Opened::Text(Pieces { reader: Some(Box::new(Cursor::new(text))), ..pieces }))
+impl Reader {
+    /// Like [`Reader::read`], but plain UTF-8 text may have any length, and is never in memory all
+    /// at once.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Opened, Error> {
+        let path = path.as_ref();
+        if self.format_of(path).is_some() {
+            return self.read(path).map(|document| Opened::Document(document.into()));
         }
-        format => match Document::new(text, format) {
-            Ok(document) => Ok(Opened::Document(document.into())),
-            Err(fault) => Err(fault.in_file(path)),
-        },
+        let reader = Some(open(path)?.0);
+        let mut pieces = Pieces { path: path.to_owned(), reader, bytes: Vec::new(), lines: 0 };
+        pieces.fill(PIECE_BYTES as u64)?;
+        let opening = pieces.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        // UTF-16 opens with bytes that are not UTF-8.
+        let is_utf8 = !opening.is_empty() && self.encoding.is_none();
+        if is_utf8 && Format::detect(opening) == Ok(Format::Text) {
+            return Ok(Opened::Text(pieces));
+        }
+        pieces.fill(MAX_FILE_BYTES)?;
+        if pieces.reader.is_some() {
+            return Err(Error::TooLarge { path: pieces.path });
+        }
+        let text = decode(std::mem::take(&mut pieces.bytes), self.encoding);
+        let text = text.map_err(|fault| fault.in_file(path))?;
+        Ok(match Format::detect(&text) {
+            Ok(Format::Text) => {
+                Opened::Text(Pieces { reader: Some(Box::new(Cursor::new(text))), ..pieces })
+            }
+            _ => Opened::Document(self.parse(text, path)?.into()),
+        })
     }
 }
 
@@ -79,10 +82,11 @@ impl Pieces {
             end = self.bytes.windows(2).rposition(may_cut).map_or(end, |before| before + 1);
         }
         let rest = self.bytes.split_off(end);
-        let piece = decode(std::mem::replace(&mut self.bytes, rest)).map_err(|mut fault| {
-            fault.line = fault.line.map(|line| line + self.lines);
-            fault.in_file(&self.path)
-        })?;
+        let piece =
+            decode(std::mem::replace(&mut self.bytes, rest), None).map_err(|mut fault| {
+                fault.line = fault.line.map(|line| line + self.lines);
+                fault.in_file(&self.path)
+            })?;
         self.lines += memchr::memchr_iter(b'\n', piece.as_bytes()).count();
         Ok(tidied(piece))
     }

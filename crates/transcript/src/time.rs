@@ -3,7 +3,7 @@
 use crate::error::quoted;
 
 /// The latest time that a file may give: over 300 years, which leaves room for Unix timestamps.
-pub(crate) const MAX_SECONDS: f64 = 1e10;
+const MAX_SECONDS: f64 = 1e10;
 
 /// Reads `12.5`, `12,5`, `12.5s`, `0:12.5` or `00:00:12,500`.
 pub(crate) fn seconds(text: &str) -> Result<f64, String> {
@@ -44,11 +44,6 @@ pub(crate) fn rounded(seconds: f64) -> f64 {
     (seconds * 1e6).round() / 1e6
 }
 
-/// Whole milliseconds, in which every timed format but JSON is written.
-pub(crate) fn millis(seconds: f64) -> u64 {
-    (seconds.min(MAX_SECONDS) * 1e3).round() as u64
-}
-
 /// Milliseconds, shown as seconds.
 pub(crate) struct Seconds(pub u64);
 
@@ -56,4 +51,9 @@ impl std::fmt::Display for Seconds {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}.{:03}", self.0 / 1000, self.0 % 1000)
     }
+}
+
+/// Whole milliseconds, in which every timed format but JSON is written.
+pub(crate) fn millis(seconds: f64) -> u64 {
+    model::millis(seconds.min(MAX_SECONDS))
 }

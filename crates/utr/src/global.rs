@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use dp_align::{Costs, Interner, MatchMode, fold_case};
 
-use crate::{Reason, Span, Timing, Token, Utterance};
+use crate::input::{Token, Utterance};
+use crate::recovered::{Miss, Recovered};
+use model::{Millis, Timing};
 
 /// Both sides, spelled as the monotonic strategies compare them.
 pub(crate) struct Spellings<'a> {
@@ -12,7 +14,7 @@ pub(crate) struct Spellings<'a> {
     pub words: Vec<Vec<Cow<'a, str>>>,
     pub tokens: Vec<Cow<'a, str>>,
     /// The time of each of `tokens`.
-    pub spans: Vec<Span>,
+    pub spans: Vec<Millis>,
 }
 
 impl<'a> Spellings<'a> {
@@ -29,7 +31,7 @@ impl<'a> Spellings<'a> {
         &self,
         takes_part: impl Fn(usize) -> bool,
         mode: MatchMode,
-    ) -> Vec<Option<Span>> {
+    ) -> Vec<Option<Millis>> {
         let chosen = self.words.iter().enumerate().filter(|(index, _)| takes_part(*index));
         let (owners, words): (Vec<usize>, Vec<Cow<'_, str>>) = chosen
             .flat_map(|(index, words)| words.iter().map(move |word| (index, Cow::from(&**word))))
@@ -42,10 +44,10 @@ impl<'a> Spellings<'a> {
         } else {
             matches(&words, &self.tokens, mode)
         };
-        let mut spans = vec![None::<Span>; self.words.len()];
+        let mut spans = vec![None::<Millis>; self.words.len()];
         for (word, token) in pairs {
             let (span, heard) = (&mut spans[owners[word]], self.spans[token]);
-            *span = Some(Span { start: span.unwrap_or(heard).start, end: heard.end });
+            *span = Some(Millis { start: span.unwrap_or(heard).start, end: heard.end });
         }
         spans
     }
@@ -81,8 +83,8 @@ fn unique_embedding(words: &[u32], tokens: &[u32]) -> Option<Vec<(usize, usize)>
 /// Puts given bullets in place, and starts each new one that is no overlap after the earlier ones.
 pub(crate) fn sequence(
     utterances: &[Utterance<'_>],
-    given: &[Option<Span>],
-    spans: &mut [Option<Span>],
+    given: &[Option<Millis>],
+    spans: &mut [Option<Millis>],
 ) {
     let mut floor = 0;
     for ((utterance, given), found) in utterances.iter().zip(given).zip(spans) {
@@ -97,20 +99,20 @@ pub(crate) fn sequence(
     }
 }
 
-pub(crate) fn timings(utterances: &[Utterance<'_>], spans: Vec<Option<Span>>) -> Vec<Timing> {
-    let timing = |(utterance, span): (&Utterance<'_>, Option<Span>)| match span {
-        Some(span) => Timing::at(span, Reason::Recognised),
-        None if utterance.whole_words().next().is_none() => Timing::untimed(Reason::NoWords),
-        None => Timing::untimed(Reason::NotRecognised),
+pub(crate) fn timings(utterances: &[Utterance<'_>], spans: Vec<Option<Millis>>) -> Vec<Recovered> {
+    let timing = |(utterance, span): (&Utterance<'_>, Option<Millis>)| match span {
+        Some(span) => Timing::Measured(span).into(),
+        None if utterance.whole_words().next().is_none() => Miss::NoWords.into(),
+        None => Miss::NotRecognised.into(),
     };
     utterances.iter().zip(spans).map(timing).collect()
 }
 
 pub(crate) fn place(
     utterances: &[Utterance<'_>],
-    given: &[Option<Span>],
+    given: &[Option<Millis>],
     tokens: &[Token<'_>],
-) -> Vec<Timing> {
+) -> Vec<Recovered> {
     let mut spans = Spellings::new(utterances, tokens).align(|_| true, MatchMode::Exact);
     sequence(utterances, given, &mut spans);
     timings(utterances, spans)

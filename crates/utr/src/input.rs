@@ -1,13 +1,6 @@
 //! What recovery is given.
 
-/// A stretch of the recording, in milliseconds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Span {
-    /// When it starts.
-    pub start: u64,
-    /// When it ends.
-    pub end: u64,
-}
+use model::{Kind, Millis, Overlap, Span};
 
 /// A recognised word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,7 +8,7 @@ pub struct Token<'a> {
     /// As the recogniser wrote it.
     pub text: &'a str,
     /// When it was heard.
-    pub span: Span,
+    pub span: Millis,
 }
 
 /// A line of the transcript.
@@ -26,37 +19,19 @@ pub struct Utterance<'a> {
     /// What is said.
     pub words: Vec<Word<'a>>,
     /// The time that it already has.
-    pub bullet: Option<Span>,
-    /// Whether it is marked as starting before an earlier utterance ends (`+<`).
-    pub lazy_overlap: bool,
-    /// Whether some of it is marked as said during an earlier utterance (`[<]`).
-    pub overlap_precedes: bool,
-    /// Where later utterances start to overlap it (`⌈`).
-    pub top_marks: Vec<Mark>,
-    /// Where it starts to overlap earlier ones (`⌊`).
-    pub bottom_marks: Vec<Mark>,
+    pub bullet: Option<Millis>,
+    /// Where other speech crosses it.
+    pub overlap: Overlap,
 }
 
-/// Something that a speaker says.
+/// Something that a speaker says. Only [`Strategy::Auto`] looks for a fragment, and allows time for
+/// speech that was not made out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Word<'a> {
-    /// A whole word or a filler, in any spelling.
-    Whole(&'a str),
-    /// Part of a word. Only [`Strategy::Auto`] looks for it.
-    Fragment(&'a str),
-    /// Speech that the transcriber could not make out. It takes time, and any token may be it.
-    Unintelligible,
-    /// A word that is transcribed but was not said. It takes no time.
-    Omitted,
-}
-
-/// Where an overlap starts in an utterance.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Mark {
-    /// Pairs a top mark with a bottom mark.
-    pub index: Option<u8>,
-    /// How many [`Word::Whole`] stand before it.
-    pub words_before: usize,
+pub struct Word<'a> {
+    /// What it stands for.
+    pub kind: Kind,
+    /// In any spelling.
+    pub text: &'a str,
 }
 
 /// How to recover times.
@@ -100,23 +75,6 @@ impl Default for TwoPass {
     }
 }
 
-impl Span {
-    /// How long it lasts.
-    pub fn length(self) -> u64 {
-        self.end.saturating_sub(self.start)
-    }
-
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
-    }
-
-    /// The part from `from` to `to`, of `whole` equal parts.
-    pub fn part(self, from: usize, to: usize, whole: usize) -> Self {
-        let at = |part: usize| u128::from(self.length()) * part as u128 / whole.max(1) as u128;
-        Self { start: self.start + at(from) as u64, end: self.start + at(to) as u64 }
-    }
-}
-
 impl<'a> Token<'a> {
     /// A word heard from `start` to `end`.
     pub fn new(text: &'a str, start: u64, end: u64) -> Self {
@@ -127,21 +85,19 @@ impl<'a> Token<'a> {
 impl<'a> Utterance<'a> {
     /// An untimed utterance of whole words, with no marks.
     pub fn new(speaker: &'a str, words: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { speaker, words: words.into_iter().map(Word::Whole).collect(), ..Self::default() }
+        let words = words.into_iter().map(|text| Word { kind: Kind::Plain, text }).collect();
+        Self { speaker, words, ..Self::default() }
     }
 
     pub(crate) fn whole_words(&self) -> impl Iterator<Item = &'a str> {
-        self.words.iter().filter_map(|word| match word {
-            Word::Whole(text) => Some(*text),
-            _ => None,
-        })
+        self.words.iter().filter(|word| word.kind.is_word()).map(|word| word.text)
     }
 
     pub(crate) fn is_transcribed(&self) -> bool {
-        self.words.iter().any(|word| *word != Word::Unintelligible)
+        self.words.iter().any(|word| word.kind.is_transcribed())
     }
 
     pub(crate) fn is_overlap(&self) -> bool {
-        self.lazy_overlap || !self.bottom_marks.is_empty()
+        self.overlap.starts_early()
     }
 }

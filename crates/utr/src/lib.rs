@@ -5,14 +5,15 @@
 //! recording's length. Times are in milliseconds.
 //!
 //! ```
-//! use utr::{Options, Span, Token, Utterance, recover};
+//! use model::{Millis, Timing};
+//! use utr::{Options, Token, Utterance, recover};
 //!
 //! let utterances = [Utterance::new("MOT", ["bye"]), Utterance::new("CHI", ["bye", "mummy"])];
 //! let tokens =
 //!     [Token::new("bye", 0, 300), Token::new("bye", 900, 1200), Token::new("mummy", 1200, 1700)];
 //! let timings = recover(&utterances, &tokens, &Options::default())?;
-//! assert_eq!(timings[0].span, Some(Span { start: 0, end: 300 }));
-//! assert_eq!(timings[1].span, Some(Span { start: 900, end: 1700 }));
+//! assert_eq!(timings[0].timing, Timing::Measured(Millis { start: 0, end: 300 }));
+//! assert_eq!(timings[1].timing, Timing::Measured(Millis { start: 900, end: 1700 }));
 //! # Ok::<(), utr::Error>(())
 //! ```
 
@@ -24,14 +25,14 @@ mod input;
 mod order;
 mod overlap;
 mod pieces;
+mod recovered;
 mod repair;
-mod timing;
 mod two_pass;
 
 pub use estimate::estimate;
-pub use input::{Mark, Options, Span, Strategy, Token, TwoPass, Utterance, Word};
-pub use repair::{Slot, Trust, repair};
-pub use timing::{Reason, Status, Timing};
+pub use input::{Options, Strategy, Token, TwoPass, Utterance, Word};
+pub use recovered::{Miss, Recovered};
+pub use repair::{Slot, repair};
 
 /// No utterance could be timed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -46,7 +47,7 @@ pub fn recover(
     utterances: &[Utterance<'_>],
     tokens: &[Token<'_>],
     options: &Options,
-) -> Result<Vec<Timing>, Error> {
+) -> Result<Vec<Recovered>, Error> {
     let mut tokens = tokens.to_vec();
     tokens.sort_by_key(|token| token.span.start);
     let given = repair::given(utterances);

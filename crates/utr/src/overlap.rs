@@ -1,6 +1,7 @@
 //! Pairs an overlap with the mark where it starts.
 
-use crate::{Mark, Utterance};
+use crate::input::Utterance;
+use model::OverlapMark;
 
 /// No overlap is written further than this below the utterance that it overlaps.
 const FURTHEST: usize = 20;
@@ -11,12 +12,12 @@ pub(crate) fn top_mark(
     utterances: &[Utterance<'_>],
     index: usize,
     is_last: impl Fn(usize) -> bool,
-) -> Option<(usize, Mark)> {
+) -> Option<(usize, OverlapMark)> {
     let overlap = &utterances[index];
-    let wanted = overlap.bottom_marks.first().map(|mark| mark.index);
+    let wanted = overlap.overlap.bottom.first().map(|mark| mark.index);
     let nearest_first = (index.saturating_sub(FURTHEST)..index).rev();
     for earlier in nearest_first.filter(|&earlier| utterances[earlier].speaker != overlap.speaker) {
-        let mut marks = utterances[earlier].top_marks.iter();
+        let mut marks = utterances[earlier].overlap.top.iter();
         if let Some(mark) = marks.find(|mark| wanted.is_none_or(|index| index == mark.index)) {
             return Some((earlier, *mark));
         } else if is_last(earlier) {

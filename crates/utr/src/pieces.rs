@@ -3,7 +3,8 @@
 use dp_align::Interner;
 use foldhash::HashSet;
 
-use crate::{Span, Token, Utterance, Word};
+use crate::input::{Token, Utterance};
+use model::{Kind, Millis};
 
 /// The most pieces that are joined to make a word of the other side, as in `A S A P`.
 const LONGEST_COMPOUND: usize = 4;
@@ -22,7 +23,7 @@ pub(crate) struct Said {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Heard {
     pub id: u32,
-    pub span: Span,
+    pub span: Millis,
 }
 
 pub(crate) struct Pieces {
@@ -95,16 +96,18 @@ fn cut_utterances(utterances: &[Utterance<'_>], other: &Habits, texts: &mut Inte
     for (index, utterance) in utterances.iter().enumerate() {
         let mut words_before = 0;
         for word in &utterance.words {
-            match word {
-                Word::Whole(text) | Word::Fragment(text) => cut(text, other, texts, &mut ids),
+            match word.kind {
+                Kind::Plain | Kind::Filler | Kind::Fragment => {
+                    cut(word.text, other, texts, &mut ids)
+                }
                 // It is as often a phrase as a word.
-                Word::Unintelligible => ids.extend([Pieces::UNKNOWN; 2]),
-                Word::Omitted => continue,
+                Kind::Untranscribed => ids.extend([Pieces::UNKNOWN; 2]),
+                Kind::Omitted | Kind::Interposed | Kind::Separator => continue,
             }
             if ids.is_empty() {
                 ids.push(Pieces::UNKNOWN);
             }
-            let is_whole = matches!(word, Word::Whole(_));
+            let is_whole = word.kind.is_word();
             said.extend(ids.drain(..).map(|id| Said {
                 id,
                 utterance: index,

@@ -2,8 +2,10 @@
 
 use foldhash::HashMap;
 
+use crate::input::Utterance;
 use crate::order::longest_ordered;
-use crate::{Reason, Span, Status, Timing, Utterance};
+use crate::recovered::{Miss, Recovered};
+use model::{Doubt, Millis, Timing};
 
 /// How far a speaker's utterance may run into their next.
 const SELF_OVERLAP: u64 = 500;
@@ -12,28 +14,32 @@ const NUDGE: u64 = 1000;
 /// How much sooner an utterance may start, so that it starts no later than the one below it.
 const HEAD_START: u64 = 5000;
 
+const GIVEN: u8 = 2;
+
 /// An utterance as [`repair`] sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Slot<'a> {
     /// Who says it.
     pub speaker: &'a str,
-    /// Its bullet.
-    pub span: Option<Span>,
-    /// Where the bullet comes from.
-    pub trust: Trust,
+    /// Its bullet, which is never changed for the sake of a less trusted one.
+    pub timing: Timing<u64>,
     /// Whether it has a transcribed word. Without one it may overlap its speaker's other utterances.
     pub is_transcribed: bool,
 }
 
-/// A bullet is never changed for the sake of a less trusted one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trust {
-    /// Inferred from its neighbours.
-    Estimated,
-    /// Found in the recording.
-    Measured,
-    /// Part of the transcript.
-    Given,
+impl Slot<'_> {
+    /// How far its bullet is trusted: an estimate least, and a given one most.
+    fn rank(&self) -> u8 {
+        match self.timing {
+            Timing::Given(_) => GIVEN,
+            Timing::Measured(_) => 1,
+            _ => 0,
+        }
+    }
+
+    fn set(&mut self, span: Option<Millis>) {
+        self.timing = self.timing.at(span);
+    }
 }
 
 /// Changes or removes spans until each lasts, none starts before the one above it (TalkBank's
@@ -43,9 +49,9 @@ pub enum Trust {
 /// far out of order, the fewest are removed. Takes O(n log n) time.
 pub fn repair(slots: &mut [Slot<'_>]) {
     for slot in slots.iter_mut() {
-        slot.span = slot.span.filter(|span| span.length() > 0);
+        slot.set(slot.timing.span().filter(|span| span.length() > 0));
     }
-    for trust in [Trust::Given, Trust::Measured, Trust::Estimated] {
+    for trust in (0..=GIVEN).rev() {
         let room = room_for_starts(slots, trust);
         for &(index, earliest, latest) in &room {
             move_start(&mut slots[index], earliest, latest);
@@ -56,18 +62,18 @@ pub fn repair(slots: &mut [Slot<'_>]) {
 }
 
 /// Each slot of this trust, with the earliest and latest start that more trusted ones leave it.
-fn room_for_starts(slots: &[Slot<'_>], trust: Trust) -> Vec<(usize, u64, u64)> {
+fn room_for_starts(slots: &[Slot<'_>], trust: u8) -> Vec<(usize, u64, u64)> {
     let mut room = Vec::<(usize, u64, u64)>::new();
     let (mut start, mut bounded, mut ends) = (0, 0, HashMap::<&str, u64>::default());
     for (index, slot) in slots.iter().enumerate() {
-        let Some(span) = slot.span else { continue };
-        if slot.trust > trust {
+        let Some(span) = slot.timing.span() else { continue };
+        if slot.rank() > trust {
             room[bounded..].iter_mut().for_each(|(_, _, latest)| *latest = span.start);
             (start, bounded) = (span.start, room.len());
             if slot.is_transcribed {
                 ends.insert(slot.speaker, span.end);
             }
-        } else if slot.trust == trust {
+        } else if slot.rank() == trust {
             let busy = ends.get(slot.speaker).filter(|_| slot.is_transcribed);
             room.push((
                 index,
@@ -81,14 +87,15 @@ fn room_for_starts(slots: &[Slot<'_>], trust: Trust) -> Vec<(usize, u64, u64)> {
 
 /// Moves the start between `earliest` and `latest`, or removes a span that would then mislead.
 fn move_start(slot: &mut Slot<'_>, earliest: u64, latest: u64) {
-    slot.span = slot.span.filter(|_| earliest <= latest).and_then(|span| {
+    let moved = slot.timing.span().filter(|_| earliest <= latest).and_then(|span| {
         let start = span.start.clamp(earliest, latest);
         let is_near = start.abs_diff(span.start) <= NUDGE.max(span.length() / 2);
-        if slot.trust == Trust::Estimated && (start >= span.end || !is_near) {
-            return Some(Span { start, end: start.checked_add(span.length())? });
+        if slot.rank() == 0 && (start >= span.end || !is_near) {
+            return Some(Millis { start, end: start.checked_add(span.length())? });
         }
-        (is_near && start < span.end).then_some(Span { start, ..span })
+        (is_near && start < span.end).then_some(Millis { start, ..span })
     });
+    slot.set(moved);
 }
 
 fn put_in_order(slots: &mut [Slot<'_>], room: &[(usize, u64, u64)]) {
@@ -97,7 +104,7 @@ fn put_in_order(slots: &mut [Slot<'_>], room: &[(usize, u64, u64)]) {
     let (mut timed, mut own_starts) = (Vec::new(), HashMap::default());
     for &(index, earliest, latest) in room.iter().rev() {
         let speaker = slots[index].speaker;
-        if let Some(span) = &mut slots[index].span {
+        if let Some(mut span) = slots[index].timing.span() {
             // A speaker's own next utterance would cut off the words for whose sake it moved.
             let own_next = own_starts
                 .get(speaker)
@@ -110,10 +117,11 @@ fn put_in_order(slots: &mut [Slot<'_>], room: &[(usize, u64, u64)]) {
                 && (is_free || span.start - next <= NUDGE)
             {
                 span.start = next;
+                slots[index].set(Some(span));
             }
             next = span.start;
             own_starts.insert(speaker, next);
-            timed.push((index, earliest, latest, *span));
+            timed.push((index, earliest, latest, span));
         }
     }
     timed.reverse();
@@ -126,66 +134,61 @@ fn put_in_order(slots: &mut [Slot<'_>], room: &[(usize, u64, u64)]) {
             let next = kept.peek().map_or(latest, |&next| starts[next].0);
             move_start(&mut slots[index], earliest.max(previous), latest.min(next));
         }
-        previous = slots[index].span.map_or(previous, |span| span.start);
+        previous = slots[index].timing.start().unwrap_or(previous);
     }
 }
 
-fn cut_self_overlap(slots: &mut [Slot<'_>], trust: Trust) {
+fn cut_self_overlap(slots: &mut [Slot<'_>], trust: u8) {
     let mut next_starts = HashMap::default();
-    for slot in slots.iter_mut().rev().filter(|slot| slot.trust >= trust && slot.is_transcribed) {
-        if let Some(span) = &mut slot.span
+    for slot in slots.iter_mut().rev().filter(|slot| slot.rank() >= trust && slot.is_transcribed) {
+        if let Some(span) = slot.timing.span()
             && let Some(next) = next_starts.insert(slot.speaker, span.start)
         {
-            span.end = span.end.min(u64::saturating_add(next, SELF_OVERLAP));
+            slot.set(Some(Millis {
+                end: span.end.min(u64::saturating_add(next, SELF_OVERLAP)),
+                ..span
+            }));
         }
     }
 }
 
-fn slot<'a>(utterance: &Utterance<'a>, span: Option<Span>, trust: Trust) -> Slot<'a> {
-    Slot { speaker: utterance.speaker, span, trust, is_transcribed: utterance.is_transcribed() }
+fn slot<'a>(utterance: &Utterance<'a>, timing: Timing<u64>) -> Slot<'a> {
+    Slot { speaker: utterance.speaker, timing, is_transcribed: utterance.is_transcribed() }
 }
 
 /// The transcript's own bullets, made valid.
-pub(crate) fn given(utterances: &[Utterance<'_>]) -> Vec<Option<Span>> {
-    let mut slots: Vec<_> = utterances.iter().map(|u| slot(u, u.bullet, Trust::Given)).collect();
+pub(crate) fn given(utterances: &[Utterance<'_>]) -> Vec<Option<Millis>> {
+    let timing =
+        |utterance: &Utterance<'_>| utterance.bullet.map_or(Timing::Untimed, Timing::Given);
+    let mut slots: Vec<_> = utterances.iter().map(|it| slot(it, timing(it))).collect();
     repair(&mut slots);
-    slots.iter().map(|slot| slot.span).collect()
+    slots.iter().map(|slot| slot.timing.span()).collect()
 }
 
 /// The given bullets, and what was found for the other utterances, made valid together.
 pub(crate) fn merge(
     utterances: &[Utterance<'_>],
-    given: &[Option<Span>],
-    mut found: Vec<Timing>,
-) -> Vec<Timing> {
+    given: &[Option<Millis>],
+    mut found: Vec<Recovered>,
+) -> Vec<Recovered> {
     let mut slots = Vec::with_capacity(found.len());
-    for ((utterance, &given), timing) in utterances.iter().zip(given).zip(&mut found) {
-        if let Some(span) = given {
-            *timing = Timing::at(
-                span,
-                if given == utterance.bullet { Reason::Given } else { Reason::Repaired },
-            );
-        }
-        let trust = match timing.reason.status() {
-            Status::Kept => Trust::Given,
-            Status::Matched => Trust::Measured,
-            Status::Estimated | Status::Untimed => Trust::Estimated,
-        };
-        slots.push(slot(utterance, timing.span, trust));
+    for ((utterance, given), found) in utterances.iter().zip(given).zip(&mut found) {
+        *found = given.map_or(*found, |span| Timing::Given(span).into());
+        slots.push(slot(utterance, found.timing));
     }
     repair(&mut slots);
-    for (timing, slot) in
-        found.iter_mut().zip(slots).filter(|(timing, slot)| timing.span != slot.span)
+    for (found, slot) in
+        found.iter_mut().zip(slots).filter(|(found, slot)| found.timing != slot.timing)
     {
-        let was_heard = slot.trust == Trust::Measured;
-        timing.heard = timing.span.filter(|_| was_heard);
-        timing.span = slot.span;
-        let moved =
-            timing.heard.zip(slot.span).map(|(heard, span)| heard.start.abs_diff(span.start));
-        if moved > Some(NUDGE) {
-            timing.reason = Reason::Reordered;
-        } else if slot.span.is_none() {
-            timing.reason = if was_heard { Reason::OutOfOrder } else { Reason::NoRoom };
+        found.heard = found.timing.span().filter(|_| matches!(found.timing, Timing::Measured(_)));
+        found.timing = slot.timing;
+        match (found.heard, slot.timing.start()) {
+            (Some(heard), Some(start)) if heard.start.abs_diff(start) > NUDGE => {
+                found.timing = found.timing.doubted(Doubt::Moved);
+            }
+            (_, Some(_)) => {}
+            (Some(_), None) => found.miss = Some(Miss::OutOfOrder),
+            (None, None) => found.miss = Some(Miss::NoRoom),
         }
     }
     found

@@ -7,16 +7,18 @@ use dp_align::MatchMode;
 
 use crate::estimate::count_groups;
 use crate::global::{self, Spellings};
+use crate::input::{Token, TwoPass, Utterance};
 use crate::overlap::top_mark;
-use crate::{Span, Timing, Token, TwoPass, Utterance};
+use crate::recovered::Recovered;
+use model::Millis;
 
 pub(crate) fn place(
     utterances: &[Utterance<'_>],
-    given: &[Option<Span>],
+    given: &[Option<Millis>],
     tokens: &[Token<'_>],
     tuning: &TwoPass,
     duration: Option<u64>,
-) -> Vec<Timing> {
+) -> Vec<Recovered> {
     let spellings = Spellings::new(utterances, tokens);
     let mode = if tuning.fuzzy < 1.0 {
         MatchMode::Fuzzy { threshold: tuning.fuzzy }
@@ -27,7 +29,7 @@ pub(crate) fn place(
         if tuning.ca_markers {
             utterances[index].is_overlap()
         } else {
-            utterances[index].lazy_overlap
+            utterances[index].overlap.is_lazy
         }
     };
     let pass = |with_overlaps: bool| {
@@ -79,10 +81,10 @@ impl<'a> Search<'a> {
     }
 
     /// Tries the onset, then ever wider windows around the host.
-    fn near(&self, words: &[Cow<'a, str>], host: Span, onset: Option<u64>) -> Option<Span> {
+    fn near(&self, words: &[Cow<'a, str>], host: Millis, onset: Option<u64>) -> Option<Millis> {
         let from_onset = || {
             let (onset, first_word) = (onset?, words.first()?);
-            let candidates = self.window(Span { start: onset, end: onset }, self.tight_buffer);
+            let candidates = self.window(Millis { start: onset, end: onset }, self.tight_buffer);
             let first = candidates
                 .filter(|&token| self.mode.matches(first_word, &self.spellings.tokens[token]))
                 .min_by_key(|&token| self.spellings.spans[token].start.abs_diff(onset))?;
@@ -90,7 +92,7 @@ impl<'a> Search<'a> {
             let span = self.spellings.spans[first];
             Some(self.matched(&words[1..], rest).map_or(span, |rest| span.union(rest)))
         };
-        let rest_of_host = Span { start: onset.unwrap_or(host.start), end: host.end };
+        let rest_of_host = Millis { start: onset.unwrap_or(host.start), end: host.end };
         let margins =
             [self.tight_buffer, host.length().max(2000), host.length().saturating_mul(2).max(5000)];
         from_onset().or_else(|| {
@@ -101,17 +103,17 @@ impl<'a> Search<'a> {
     }
 
     /// The tokens that reach into `span` widened by `margin`.
-    fn window(&self, span: Span, margin: u64) -> Range<usize> {
+    fn window(&self, span: Millis, margin: u64) -> Range<usize> {
         let first = self.reaches.partition_point(|&end| end <= span.start.saturating_sub(margin));
         let limit = span.end.saturating_add(margin);
         first..self.spellings.spans.partition_point(|token| token.start < limit).max(first)
     }
 
-    fn matched(&self, words: &[Cow<'a, str>], tokens: Range<usize>) -> Option<Span> {
+    fn matched(&self, words: &[Cow<'a, str>], tokens: Range<usize>) -> Option<Millis> {
         let pairs = global::matches(words, &self.spellings.tokens[tokens.clone()], self.mode);
         pairs
             .iter()
             .map(|(_, token)| self.spellings.spans[tokens.start + token])
-            .reduce(Span::union)
+            .reduce(Millis::union)
     }
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -45,11 +46,14 @@ def parser() -> argparse.ArgumentParser:
     add("--unit", choices=["word", "char", "mixed"], help="what is counted")
     add("--costs", choices=["unit", "sclite"], help="what the alignment minimises")
     add("--normalize", choices=["none", "basic", "english"], help="applied to both sides")
+    add("--language", metavar="CODE", help="whose rules fold letter case")
     add("--ignore", metavar="WORD,…", help="words to drop from both sides")
 
     for add in (aligning.add_argument, scoring.add_argument):
         add("-o", "--output", required=True, metavar="DIR", help="the folder to write to")
         add("--redo", action="store_true", help="do again what an earlier run finished")
+        add("--overwrite", action="store_true", help="replace files that saidwhen did not write")
+        add("--encoding", metavar="LABEL", help="of text that is not Unicode")
         add("--address", help="the cluster (default: RAY_ADDRESS, or a new local Ray)")
         add("--workers", type=int, metavar="N", help="how many actors (default: all that fit)")
         add("--threads", type=int, metavar="N", help="the threads of each")
@@ -57,7 +61,11 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _tell(message: object) -> None:
-    print(message, file=sys.stderr)
+    # The library advises in Python's words.
+    def flag(found: re.Match[str]) -> str:
+        return "`--" + " ".join(filter(None, [found[1].replace("_", "-"), found[2]])) + "`"
+
+    print(re.sub(r'`(\w+)=(?:True|"([^"]*)")`', flag, str(message)), file=sys.stderr)
 
 
 def _run(command: str, **options: Any) -> list[str]:

@@ -15,7 +15,7 @@ from .. import _native
 from .._audio import Aligner, Options
 from .._display import Tabular
 from ._cluster import Pool
-from ._files import Failures, read_manifest, refuse_overwrite
+from ._files import Failures, kept, read_manifest, refuse_overwrite
 from ._spread import DIED, Fields, Work, spread
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class AlignRun(Tabular):
     """Its paths and `status`; then its `error`, or the fields of a transcript's `report`."""
     done: int = 0
     skipped: int = 0
-    """How many an earlier run had finished."""
+    """How many an earlier run had finished, or whose output is someone else's and was kept."""
     failed: int = 0
 
     def records(self) -> list[dict[str, Any]]:
@@ -48,6 +48,7 @@ def align(
     *,
     to: str = "json",
     redo: bool = False,
+    overwrite: bool = False,
     address: str | None = None,
     workers: int | None = None,
     threads: int | None = None,
@@ -55,11 +56,14 @@ def align(
 ) -> AlignRun:
     """Aligns a folder or a manifest into the folder `output`, as `saidwhen align` would.
 
-    What an earlier run finished is kept, unless `redo`. A file that fails stops no other, and is
-    listed in `output/failures.jsonl`. Each of the `workers` holds one model and has `threads`.
+    What an earlier run finished is kept, unless `redo`, and so is a file that saidwhen did not
+    write, unless `overwrite`. A file that fails stops no other, and is listed in
+    `output/failures.jsonl`. Each of the `workers` holds one model and has `threads`.
     """
     source, output = Path(source).absolute(), Path(output).absolute()
     options = _for_workers(options)
+    # This checks the options, before there is a cluster to start.
+    batch = _batch(options | {"device": None}, output, to, redo, overwrite)
     pool = Pool(workers, threads, gpus=int(options.get("device") == "cuda"))
     ambiguous: list[str] = []
     if source.is_dir():
@@ -67,7 +71,7 @@ def align(
         for path in unpaired:
             warnings.warn(f"{path} has no partner of the same name", stacklevel=2)
     else:
-        jobs = list(_listed(source, output, _native.output_extension(to)))
+        jobs = list(_listed(source, output, _native.output_extension(to), options.get("encoding")))
 
     run, failures = AlignRun(), Failures(output, source)
 
@@ -81,13 +85,19 @@ def align(
         record("failed", error=message)
     tasks = []
     # Longest first, so that no worker is left with a long one at the end.
-    for job in sorted(jobs, key=_size, reverse=True):
+    jobs.sort(key=_size, reverse=True)
+    for job, (plan, error) in zip(jobs, batch.plan(jobs), strict=True):
         task = dict(zip(PATHS, map(str, job), strict=True))
-        if not redo and _native.is_done(job, to):
-            record("skipped", **task)
-        else:
+        if plan == "made":
             tasks.append(task)
-    for task, result in spread(tasks, partial(_start, options, to, redo), output, address, pool):
+        elif plan == "failed":
+            record("failed", **task, error=error)
+        else:
+            record("skipped", **task)
+            if plan == "kept":
+                warnings.warn(kept(task["output"]), stacklevel=2)
+    start = partial(_start, options, output, to, redo, overwrite)
+    for task, result in spread(tasks, start, output, address, pool):
         result = {"error": DIED} if result is None else result
         for message in result.pop("warnings", []):
             warnings.warn(f"{task['text_filepath']}: {message}", stacklevel=2)
@@ -97,8 +107,6 @@ def align(
 
 
 def _for_workers(options: Options) -> Options:
-    """Checks the options here, before there is a cluster to start."""
-    Aligner(**(options | {"device": None}))
     options = options.copy()
     if (model := options.get("model")) and os.path.isdir(model):
         options["model"] = os.path.abspath(model)
@@ -113,11 +121,11 @@ def _size(job: Job) -> int:
     return job[0].stat().st_size if os.path.isfile(job[0]) else 0
 
 
-def _listed(manifest: Path, output: Path, extension: str) -> Iterator[Job]:
+def _listed(manifest: Path, output: Path, extension: str, encoding: str | None) -> Iterator[Job]:
     """The manifest's jobs. Words given in it are saved as files, once all of it is found sound."""
     jobs: list[tuple[Job, str | None]] = []
     lines: dict[str, int] = {}
-    rows = read_manifest(manifest)
+    rows = read_manifest(manifest, encoding)
     named = (row.path(column) for row in rows for column in PATHS[:2])
     inputs = {os.path.realpath(path) for path in named if path}
     for row in rows:
@@ -140,21 +148,23 @@ def _listed(manifest: Path, output: Path, extension: str) -> Iterator[Job]:
         text = None if transcript else row.text("text")
         jobs.append(((audio, transcript or output / ".texts" / f"{name}.txt", target), text))
     for job, text in jobs:
-        # Left alone if unchanged, since a newer transcript is aligned again.
+        # Left alone if unchanged, since only dates can vouch for outputs that have no record.
         if text is not None and not (job[1].exists() and job[1].read_bytes() == text.encode()):
             _native.write_text(job[1], text)
         yield job
 
 
-def _start(options: Options, to: str, redo: bool) -> Work:
-    aligner = Aligner(**options)
+def _batch(options: Options, output: Path, to: str, redo: bool, overwrite: bool) -> _native.Batch:
+    return _native.Batch(Aligner(**options)._native, output, to, redo, overwrite)
+
+
+def _start(options: Options, output: Path, to: str, redo: bool, overwrite: bool) -> Work:
+    batch = _batch(options, output, to, redo, overwrite)
 
     def work(task: Fields) -> Fields:
-        job = (task["audio_filepath"], task["text_filepath"], task["output"])
-        # A worker that died may have finished it.
-        if not redo and _native.is_done(job, to):
-            return {}
-        error, report, messages = _native.run_job(aligner._native, job, to)
+        error, report, messages = batch.run(
+            (task["audio_filepath"], task["text_filepath"], task["output"])
+        )
         return {"error": error} if error else {**(json.loads(report) or {}), "warnings": messages}
 
     return work

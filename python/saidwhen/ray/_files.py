@@ -16,7 +16,7 @@ from .. import _native
 COLUMNS = {
     "id": ("id", "uttid", "key"),
     "audio_filepath": ("audiofilepath", "audio", "path", "file"),
-    "text": ("text", "transcript", "sentence", "reference"),
+    "text": ("reference", "text", "transcript", "sentence"),
     "pred_text": ("predtext", "hypothesis", "prediction"),
     "text_filepath": ("textfilepath",),
     "pred_text_filepath": ("predtextfilepath",),
@@ -57,9 +57,9 @@ class Row:
         return audio.stem
 
 
-def read_manifest(path: Path) -> list[Row]:
+def read_manifest(path: Path, encoding: str | None) -> list[Row]:
     """The rows of JSON Lines, or of a table with a header."""
-    text = _native.read_text(path)
+    text = _native.read_text(path, encoding)
     records = _json_lines(path, text) if text.lstrip().startswith("{") else _table(path, text)
     rows = [Row(path, line, _cells(record)) for line, record in records]
     if not rows:
@@ -125,6 +125,10 @@ def _table(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
 def refuse_overwrite(output: Path, manifest: Path) -> None:
     if output.exists() and output.samefile(manifest):
         raise ValueError(f"{output} is also an input; choose another output folder")
+
+
+def kept(output: object) -> str:
+    return f"{output} is kept, since saidwhen has no record of writing it as it is"
 
 
 class Failures:

@@ -15,7 +15,7 @@ from .. import _native
 from .._display import Tabular
 from .._score import settings_of
 from ._cluster import Pool
-from ._files import Failures, read_manifest, refuse_overwrite
+from ._files import Failures, kept, read_manifest, refuse_overwrite
 from ._spread import DIED, Fields, Work, spread
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ class Options(TypedDict, total=False):
     """Those options of `saidwhen wer` that apply to each pair alone."""
 
     pair: Literal["ids", "lines", "whole"] | None
+    encoding: str | None
+    language: str | None
     unit: Literal["word", "char", "mixed"]
     costs: Literal["unit", "sclite"]
     normalize: Literal["none", "basic", "english"]
@@ -66,6 +68,7 @@ def score(
     *,
     output: str | os.PathLike[str],
     redo: bool = False,
+    overwrite: bool = False,
     address: str | None = None,
     workers: int | None = None,
     threads: int | None = None,
@@ -87,7 +90,11 @@ def score(
         hypothesis is not None and not source.is_dir()
     ):
         raise ValueError("give a folder of references and one of hypotheses, or a manifest alone")
-    pairs = _listed(source) if hypothesis is None else _paired(source, Path(hypothesis), output)
+    pairs = (
+        _listed(source, options.get("encoding"))
+        if hypothesis is None
+        else _paired(source, Path(hypothesis), output)
+    )
     parts = [part for kind in pairs for part in _parts(kind, pairs[kind], settings, output)]
 
     failures = Failures(output, source)
@@ -112,7 +119,11 @@ def score(
     totals = {name: sum(item[name] for item in items) for name in COUNTS}
     rate = totals["errors"] / max(totals["ref_length"], 1)
     run = ScoreRun(wer=rate, failures=messages, items=items, **totals)
-    _native.write_text(output / "score.json", json.dumps(vars(run)) + "\n")
+    inputs = [str(source), *_paths(pairs["files"])]
+    if _native.put_text(
+        output, "score.json", json.dumps(vars(run)) + "\n", inputs, (redo, overwrite)
+    ):
+        warnings.warn(kept(output / "score.json"), stacklevel=2)
     return run
 
 
@@ -126,9 +137,9 @@ def _paired(reference: Path, hypothesis: Path, output: Path) -> dict[str, list[A
     return {"files": [(name, *([*map(str, it)] for it in sides)) for name, *sides in pairs]}
 
 
-def _listed(manifest: Path) -> dict[str, list[Any]]:
+def _listed(manifest: Path, encoding: str | None) -> dict[str, list[Any]]:
     pairs: dict[str, list[Any]] = {"files": [], "texts": []}
-    for row in read_manifest(manifest):
+    for row in read_manifest(manifest, encoding):
         reference, hypothesis = row.path("text_filepath"), row.path("pred_text_filepath")
         name = row.name() or (reference.stem if reference else str(row.line))
         if reference and "pred_text_filepath" in row.cells:
@@ -143,17 +154,18 @@ def _listed(manifest: Path) -> dict[str, list[Any]]:
     return pairs
 
 
+def _paths(pairs: list[Any]) -> list[str]:
+    return [path for _, references, hypotheses in pairs for path in references + hypotheses]
+
+
 def _parts(kind: str, pairs: list[Any], settings: Fields, output: Path) -> list[Fields]:
     """The pairs in parts, each named for all that its result depends on."""
     size = max(1, min(LARGEST_PART[kind], len(pairs) // FEWEST_PARTS))
     parts = []
     for first in range(0, len(pairs), size):
         some = pairs[first : first + size]
-        paths = [path for it in some for path in it[1] + it[2]] if kind == "files" else []
-        states = [
-            (it.st_size, it.st_mtime_ns) for it in map(os.stat, filter(os.path.exists, paths))
-        ]
-        key = json.dumps([_native.VERSION, settings, first, some, states])
+        contents = _native.fingerprint(_paths(some) if kind == "files" else [])
+        key = json.dumps([_native.VERSION, settings, first, some, contents])
         path = output / ".parts" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
         parts.append({"kind": kind, "pairs": some, "path": str(path)})
     return parts

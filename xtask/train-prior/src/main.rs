@@ -1,4 +1,4 @@
-//! Builds the data that the second pass ships with. A package of its own, so that
+//! Builds the data that boundaries are refined with. A package of its own, so that
 //! `cargo xtask check-dp` compiles no audio stack.
 
 mod speech;
@@ -6,6 +6,7 @@ mod speech;
 use std::path::{Path, PathBuf};
 
 use acoustic::{Audio, Wav2Vec2};
+use aligner::training::{self, LAYER_AXES, LAYER_WIDTH, Recording, SpokenWord};
 use anyhow::{Context, Result};
 use clap::Parser;
 use forced_align::{Emissions, Options};
@@ -13,10 +14,8 @@ use indicatif::ProgressIterator;
 use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use saidwhen::normalize::spoken_forms;
-use saidwhen::sharpen::SpokenWord;
-use saidwhen::sharpen::training::{self, LAYER_AXES, LAYER_WIDTH, Recording};
 
-/// Rebuilds crates/saidwhen/data. Needs `flite` on the path.
+/// Rebuilds the dictionary and the prior. Needs `flite` on the path.
 #[derive(Parser)]
 enum Chore {
     /// Write pronunciations.txt. Do this first: the prior is trained with it
@@ -38,11 +37,13 @@ fn main() -> Result<()> {
     let (name, bytes) = match Chore::parse() {
         Chore::Dictionary { cmudict } => {
             let cmudict = saidwhen::transcript::read_text(&cmudict)?;
-            ("pronunciations.txt", training::pronunciations(&cmudict).into_bytes())
+            ("lexicon/data/pronunciations.txt", lexicon::compile(&cmudict).into_bytes())
         }
-        Chore::Prior { recordings, sentences } => ("prior.bin", prior(&recordings, &sentences)?),
+        Chore::Prior { recordings, sentences } => {
+            ("aligner/data/prior.bin", prior(&recordings, &sentences)?)
+        }
     };
-    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../crates/saidwhen/data");
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../crates");
     Ok(saidwhen::files::write(&data.join(name), bytes)?)
 }
 

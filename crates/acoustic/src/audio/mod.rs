@@ -1,15 +1,24 @@
 //! Any recording as a stream of 16 kHz mono samples.
 
+mod aiff;
 mod codec;
+mod container;
 mod file;
+mod frames;
+mod mix;
 mod mp4;
 mod ogg;
 mod resample;
+mod source;
+mod wave;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::Result;
 use file::AudioFile;
+use mix::Mixer;
 use resample::Resampler;
 
 /// A recording, yielded in chunks of 16 kHz mono samples.
@@ -17,46 +26,50 @@ use resample::Resampler;
 /// Channels are averaged. Sample `i` is what a player sounds at `i / 16000` seconds: encoder delay
 /// is removed, and a packet that cannot be decoded becomes silence of the same length.
 pub struct Audio {
-    source: Source,
-    resampler: Resampler,
+    stream: Stream,
     declared_seconds: Option<f64>,
-    finished: bool,
+    has_failed: bool,
 }
 
-enum Source {
+enum Stream {
     File(Box<AudioFile>),
-    Memory(std::vec::IntoIter<f32>),
+    Memory { samples: Arc<Vec<f32>>, next: usize, resampler: Box<Resampler> },
 }
 
 /// Source samples to gather for each chunk.
 const CHUNK: usize = 1 << 15;
+/// Frames that are mixed at once from memory: about a packet's.
+const MIXED: usize = 1024;
 
 impl Audio {
-    /// Lower-case extensions of the files that [`Audio::open`] reads. It goes by content itself.
-    pub const EXTENSIONS: &[&str] = &[
-        "wav", "flac", "mp3", "ogg", "oga", "opus", "m4a", "m4b", "mp4", "mov", "aac", "aif",
-        "aiff", "webm", "mkv", "mka",
-    ];
-
-    /// Opens the first audio track of a file.
+    /// Opens the first audio track of a file or a pipe, by its contents. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let file = AudioFile::open(path.as_ref())?;
-        Ok(Self {
-            resampler: Resampler::new(file.rate())?,
-            declared_seconds: file.declared_seconds(),
-            source: Source::File(Box::new(file)),
-            finished: false,
-        })
+        AudioFile::open(path.as_ref()).map(Self::of_file)
     }
 
     /// Wraps mono samples taken `rate` times a second.
     pub fn from_samples(samples: Vec<f32>, rate: u32) -> Result<Self> {
-        Ok(Self {
-            resampler: Resampler::new(rate)?,
-            declared_seconds: Some(samples.len() as f64 / f64::from(rate)),
-            source: Source::Memory(samples.into_iter()),
-            finished: false,
-        })
+        Self::from_interleaved(&samples, NonZeroUsize::MIN, rate)
+    }
+
+    /// Mixes frames of so many `channels`, taken `rate` times a second.
+    pub fn from_interleaved(frames: &[f32], channels: NonZeroUsize, rate: u32) -> Result<Self> {
+        let (mut mixer, mut samples) =
+            (Mixer::default(), Vec::with_capacity(frames.len() / channels));
+        for block in frames.chunks(channels.get().saturating_mul(MIXED)) {
+            mixer.append(block, channels.get(), &mut samples);
+        }
+        Self::of_memory(samples.into(), rate)
+    }
+
+    /// The same recording from its start, without opening anything again.
+    pub fn again(&self) -> Result<Self> {
+        match &self.stream {
+            Stream::File(file) => file.again().map(Self::of_file),
+            Stream::Memory { samples, resampler, .. } => {
+                Self::of_memory(samples.clone(), resampler.rate())
+            }
+        }
     }
 
     /// The length according to the header, which may be an estimate.
@@ -73,16 +86,20 @@ impl Audio {
         Ok(samples)
     }
 
-    fn next_chunk(&mut self) -> Result<Vec<f32>> {
-        let mut samples = Vec::with_capacity(CHUNK);
-        match &mut self.source {
-            Source::File(file) => while samples.len() < CHUNK && file.read(&mut samples)? {},
-            Source::Memory(rest) => samples.extend(rest.take(CHUNK)),
+    fn of_file(file: AudioFile) -> Self {
+        Self {
+            declared_seconds: file.declared_seconds(),
+            stream: Stream::File(Box::new(file)),
+            has_failed: false,
         }
-        self.finished = samples.len() < CHUNK;
-        // One NaN in a floating-point file would spread over a whole window.
-        samples.iter_mut().for_each(|x| *x = if x.abs() < 1e10 { *x } else { 0.0 });
-        Ok(self.resampler.push(samples, self.finished))
+    }
+
+    fn of_memory(samples: Arc<Vec<f32>>, rate: u32) -> Result<Self> {
+        Ok(Self {
+            declared_seconds: Some(samples.len() as f64 / f64::from(rate)),
+            stream: Stream::Memory { samples, next: 0, resampler: Resampler::new(rate)?.into() },
+            has_failed: false,
+        })
     }
 }
 
@@ -90,7 +107,17 @@ impl Iterator for Audio {
     type Item = Result<Vec<f32>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        (!self.finished).then(|| self.next_chunk().inspect_err(|_| self.finished = true))
+        match &mut self.stream {
+            _ if self.has_failed => None,
+            Stream::File(file) => {
+                file.read(CHUNK).inspect_err(|_| self.has_failed = true).transpose()
+            }
+            Stream::Memory { samples, next, resampler } => {
+                let rest = samples.get(*next..)?;
+                *next += CHUNK;
+                Some(Ok(resampler.push(&rest[..rest.len().min(CHUNK)], rest.len() < CHUNK)))
+            }
+        }
     }
 }
 

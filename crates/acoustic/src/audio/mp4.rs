@@ -1,10 +1,8 @@
 //! What the MP4 demuxer does not report: where a track starts to play, and whether it is all there.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use super::file::Flaw;
+use super::source::{Flaw, Source};
 
 /// Both in seconds.
 #[derive(Default)]
@@ -18,8 +16,8 @@ pub(super) struct Start {
 type Span = Range<u64>;
 
 /// Reads the track's edit list, or else iTunes' gapless tag. `None` for any other container.
-pub(super) fn start(file: &File, track_id: u32) -> Option<Start> {
-    let movie = find(file, 0..file.metadata().ok()?.len(), &[b"moov"])?;
+pub(super) fn start(file: &Source, track_id: u32) -> Option<Start> {
+    let movie = find(file, 0..file.len(), &[b"moov"])?;
     let track = children(file, movie.clone(), b"trak")
         .find(|track| after_dates(file, track.clone(), &[b"tkhd"]) == Some(track_id))?;
     let movie_scale = f64::from(after_dates(file, movie.clone(), &[b"mvhd"])?.max(1));
@@ -47,15 +45,15 @@ pub(super) fn start(file: &File, track_id: u32) -> Option<Start> {
 }
 
 /// `None` also if it is not MP4.
-pub(super) fn flaw(file: &File) -> Option<Flaw> {
+pub(super) fn flaw(file: &Source) -> Option<Flaw> {
     bytes(file, 4..8).filter(|name| name == b"ftyp")?;
-    let whole = 0..file.metadata().ok()?.len();
+    let whole = 0..file.len();
     let lacks = |name| find(file, whole.clone(), &[name]).is_none();
     (lacks(b"mdat") || lacks(b"moov")).then_some(Flaw::CutShort)
 }
 
 /// The second hexadecimal field of `iTunSMPB`.
-fn itunes_delay(file: &File, movie: Span) -> Option<u32> {
+fn itunes_delay(file: &Source, movie: Span) -> Option<u32> {
     let meta = find(file, movie, &[b"udta", b"meta"])?;
     let tags = find(file, meta.start + 4..meta.end, &[b"ilst"])?;
     let field = |tag: &Span, name| bytes(file, find(file, tag.clone(), &[name])?);
@@ -66,18 +64,18 @@ fn itunes_delay(file: &File, movie: Span) -> Option<u32> {
 }
 
 /// The field that follows a header's two dates: a track's id, or ticks per second.
-fn after_dates(file: &File, within: Span, path: &[&[u8; 4]]) -> Option<u32> {
+fn after_dates(file: &Source, within: Span, path: &[&[u8; 4]]) -> Option<u32> {
     let header = bytes(file, find(file, within, path)?)?;
     let offset = if *header.first()? == 1 { 20 } else { 12 };
     Some(integer(header.get(offset..offset + 4)?) as u32)
 }
 
-fn find(file: &File, within: Span, path: &[&[u8; 4]]) -> Option<Span> {
+fn find(file: &Source, within: Span, path: &[&[u8; 4]]) -> Option<Span> {
     path.iter().try_fold(within, |within, name| children(file, within, name).next())
 }
 
 /// The contents of each box of that name.
-fn children(file: &File, mut within: Span, name: &[u8; 4]) -> impl Iterator<Item = Span> {
+fn children(file: &Source, mut within: Span, name: &[u8; 4]) -> impl Iterator<Item = Span> {
     std::iter::from_fn(move || {
         loop {
             let header = bytes(file, within.start..within.end.min(within.start + 16))?;
@@ -97,11 +95,9 @@ fn children(file: &File, mut within: Span, name: &[u8; 4]) -> impl Iterator<Item
 }
 
 /// The start of a span: every field that matters here is in its first few hundred bytes.
-fn bytes(mut file: &File, span: Span) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; span.end.checked_sub(span.start)?.min(512) as usize];
-    file.seek(SeekFrom::Start(span.start)).ok()?;
-    file.read_exact(&mut bytes).ok()?;
-    Some(bytes)
+fn bytes(file: &Source, span: Span) -> Option<Vec<u8>> {
+    let count = span.end.checked_sub(span.start)?.min(512) as usize;
+    Some(file.bytes(span.start, count)).filter(|bytes| bytes.len() == count)
 }
 
 fn integer(big_endian: &[u8]) -> u64 {

@@ -1,22 +1,20 @@
 //! Whether an Ogg file is whole. It declares no length, and the demuxer skips a bad page without a
 //! word, which at the start of the file would move everything after it.
 
-use std::fs::File;
-use std::io::{BufReader, ErrorKind, Read, Seek};
+use std::io::{BufReader, ErrorKind, Read};
 
 use symphonia::core::checksum::Crc32;
 use symphonia::core::io::Monitor;
 
-use super::file::Flaw;
+use super::source::{Flaw, Source};
 
 const HEADER: usize = 27;
 const CHECKSUM: std::ops::Range<usize> = 22..26;
 const LAST_PAGE_FLAG: u8 = 4;
 
 /// `None` also if it is not Ogg.
-pub(super) fn flaw(mut file: &File) -> Option<Flaw> {
-    file.rewind().ok()?;
-    let mut file = BufReader::new(file);
+pub(super) fn flaw(source: &Source) -> Option<Flaw> {
+    let mut file = BufReader::new(source.clone());
     let mut page = Vec::new();
     let (mut offset, mut is_between_streams) = (0, true);
     loop {

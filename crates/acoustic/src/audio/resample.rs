@@ -39,8 +39,12 @@ impl Resampler {
         Ok(Self { filter, rate: rate.into(), pending: Vec::new(), delay_left, taken: 0, given: 0 })
     }
 
-    pub fn push(&mut self, samples: Vec<f32>, is_last: bool) -> Vec<f32> {
-        let Some(filter) = &mut self.filter else { return samples };
+    pub fn rate(&self) -> u32 {
+        self.rate as u32
+    }
+
+    pub fn push(&mut self, samples: &[f32], is_last: bool) -> Vec<f32> {
+        let Some(filter) = &mut self.filter else { return samples.to_vec() };
         self.taken += samples.len() as u64;
         self.pending.extend(samples);
         if is_last {

@@ -1,20 +1,11 @@
-//! The Hugging Face cache, in the layout that its Python client shares, and downloads into it.
+//! The Hugging Face cache, in the layout that its Python client shares.
 
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ureq::config::RedirectAuthHeaders;
-use ureq::http::StatusCode;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, RequestBuilder};
-
+use super::download::{Failure, Hub};
 use crate::{Error, Result};
-
-const TIMEOUT: Option<Duration> = Some(Duration::from_secs(60));
 
 pub(super) struct Repository {
     name: String,
@@ -26,7 +17,7 @@ impl Repository {
         if name.split('/').count() > 2 || !name.split('/').all(is_plain) {
             return Err(Error::ModelName(name.into()));
         }
-        let cache = variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), PathBuf::from);
+        let cache = folder_in("HF_HUB_CACHE").unwrap_or_else(|| home().join("hub"));
         let folder = cache.join(format!("models--{}", name.replace('/', "--")));
         Ok(Self { name: name.into(), folder })
     }
@@ -60,38 +51,29 @@ impl Repository {
     /// A download that breaks off stays under another name, and the next one continues it.
     fn download(&self, file: &str) -> Result<PathBuf> {
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-        let endpoint = endpoint.trim_end_matches('/');
-        let url = |revision: &str| format!("{endpoint}/{}/resolve/{revision}/{file}", self.name);
-        let failed = |error| match error {
-            ureq::Error::StatusCode(status @ (401 | 403 | 404)) => {
+        let token =
+            variable("HF_TOKEN").or_else(|| std::fs::read_to_string(home().join("token")).ok());
+        let hub = Hub::new(&endpoint, token);
+        let address = |revision: &str| format!("/{}/resolve/{revision}/{file}", self.name);
+        let failed = |failure| match failure {
+            Failure::Gated => Error::Gated { model: self.name.clone() },
+            Failure::Status { status: status @ (401 | 403 | 404), .. } => {
                 Error::ModelNotFound { model: self.name.clone(), file: file.into(), status }
             }
-            error => Error::Download { url: url("main"), source: Box::new(error) },
+            Failure::Disk(source) => Error::Write { path: self.folder.clone(), source },
+            other => Error::Download { url: hub.url(&address("main")), source: Box::new(other) },
         };
 
-        let agent = agent();
-        let commit = self.commit().map_or_else(|| latest_commit(&agent, &url("main")), Ok);
-        let commit = commit.map_err(failed)?;
+        let cached = self.commit();
+        let listing = hub.look_up(&address(cached.as_deref().unwrap_or("main"))).map_err(failed)?;
+        let commit = cached.or(listing.commit.filter(|it| is_plain(it))).unwrap_or("main".into());
         let path = self.snapshot(&commit, file);
         let partial_path = self.snapshot(&commit, &format!("{file}.incomplete"));
         let mut partial = locked(&partial_path).map_err(cannot_write(&partial_path))?;
         // Another process may have finished it while this one waited for the lock.
         if !path.is_file() {
-            // At least one byte is always asked for, since an empty range is an error.
-            let held = partial.metadata().map_or(0, |file| file.len().saturating_sub(1));
-            let request = agent.get(url(&commit)).header("range", format!("bytes={held}-"));
-            let response = authorised(request).call().map_err(failed)?;
-            let kept = if response.status() == StatusCode::PARTIAL_CONTENT { held } else { 0 };
-            let rewound = partial.set_len(kept).and_then(|()| partial.seek(SeekFrom::End(0)));
-            rewound.map_err(cannot_write(&partial_path))?;
-
-            let template = "{msg} {wide_bar} {bytes}/{total_bytes} {eta}";
-            let progress = ProgressBar::new(response.body().content_length().unwrap_or(0))
-                .with_style(ProgressStyle::with_template(template).expect("a valid template"))
-                .with_message(format!("Downloading {} {file}", self.name))
-                .with_finish(ProgressFinish::AndClear);
-            let mut body = progress.wrap_read(response.into_body().into_reader());
-            std::io::copy(&mut body, &mut partial).map_err(|error| failed(error.into()))?;
+            hub.download(&address(&commit), listing.hash.as_deref(), &mut partial)
+                .map_err(failed)?;
             std::fs::rename(&partial_path, &path).map_err(cannot_write(&path))?;
         }
         if self.commit().is_none() {
@@ -103,17 +85,10 @@ impl Repository {
     }
 }
 
-/// The hub names it in its first answer, before redirecting to where the file is stored.
-fn latest_commit(agent: &Agent, url: &str) -> std::result::Result<String, ureq::Error> {
-    let response = authorised(agent.head(url)).config().max_redirects(0).build().call()?;
-    let commit = response.headers().get("x-repo-commit").and_then(|value| value.to_str().ok());
-    Ok(commit.filter(|commit| is_plain(commit)).unwrap_or("main").into())
-}
-
 /// Opens a file as it is, creating it if need be, once no other process is writing it.
 fn locked(path: &Path) -> std::io::Result<File> {
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     file.lock()?;
     Ok(file)
 }
@@ -122,33 +97,19 @@ fn cannot_write(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |source| Error::Write { path: path.into(), source }
 }
 
-#[allow(deprecated, reason = "ring has no post-quantum exchange, but is far lighter to build")]
-fn agent() -> Agent {
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    Agent::config_builder()
-        .tls_config(tls.build())
-        .user_agent(concat!("saidwhen/", env!("CARGO_PKG_VERSION")))
-        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-        .timeout_connect(TIMEOUT)
-        .timeout_per_read(TIMEOUT)
-        .build()
-        .into()
-}
-
-fn authorised<Body>(request: RequestBuilder<Body>) -> RequestBuilder<Body> {
-    match variable("HF_TOKEN").or_else(|| std::fs::read_to_string(home().join("token")).ok()) {
-        Some(token) => request.header("authorization", format!("Bearer {}", token.trim())),
-        None => request,
-    }
-}
-
 fn home() -> PathBuf {
-    variable("HF_HOME").map(PathBuf::from).unwrap_or_else(|| {
+    folder_in("HF_HOME").unwrap_or_else(|| {
         let default = || std::env::home_dir().unwrap_or_default().join(".cache");
-        variable("XDG_CACHE_HOME").map_or_else(default, PathBuf::from).join("huggingface")
+        folder_in("XDG_CACHE_HOME").unwrap_or_else(default).join("huggingface")
     })
+}
+
+/// A `~` stays in a variable that was quoted, or set by another program than a shell.
+fn folder_in(name: &str) -> Option<PathBuf> {
+    let folder = PathBuf::from(variable(name)?);
+    let below_home =
+        folder.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    Some(below_home.unwrap_or(folder))
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -156,7 +117,7 @@ fn variable(name: &str) -> Option<String> {
 }
 
 /// Whether this is safe as one segment of a path and of a URL.
-fn is_plain(segment: &str) -> bool {
+pub(super) fn is_plain(segment: &str) -> bool {
     segment.starts_with(|c: char| c.is_ascii_alphanumeric())
         && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }

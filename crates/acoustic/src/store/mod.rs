@@ -1,77 +1,10 @@
 //! Where a model's files are, and how they are read.
 
+mod download;
+mod files;
 mod hub;
 mod weights;
 
-use std::path::{Path, PathBuf};
-
-use serde::de::DeserializeOwned;
-
-use crate::{Error, Result};
-use hub::Repository;
+pub(crate) use files::Store;
+pub use files::model_type;
 pub(crate) use weights::{Table, Weights};
-
-/// A model's files: a folder, or a Hugging Face repository through its local cache.
-pub(crate) struct Store {
-    name: String,
-    repository: Option<Repository>,
-}
-
-impl Store {
-    pub fn open(name: &str) -> Result<Self> {
-        let repository = (!Path::new(name).is_dir()).then(|| Repository::new(name)).transpose()?;
-        Ok(Self { name: name.into(), repository })
-    }
-
-    pub fn path(&self, file: &str) -> Result<PathBuf> {
-        match &self.repository {
-            Some(repository) => repository.fetch(file),
-            None => Ok(Path::new(&self.name).join(file)),
-        }
-    }
-
-    /// Fetches whichever of two files the model has, with no request if one is here.
-    pub fn either<'a>(&self, usual: &'a str, other: &'a str) -> Result<&'a str> {
-        let is_here = |file: &&str| match &self.repository {
-            Some(repository) => repository.cached(file).is_some(),
-            None => Path::new(&self.name).join(file).is_file(),
-        };
-        if let Some(file) = [usual, other].into_iter().find(is_here) {
-            return Ok(file);
-        }
-        match self.path(usual) {
-            Err(Error::ModelNotFound { .. }) if self.path(other).is_ok() => Ok(other),
-            found => found.map(|_| usual),
-        }
-    }
-
-    pub fn text(&self, file: &str) -> Result<String> {
-        let path = self.path(file)?;
-        std::fs::read_to_string(&path).map_err(Error::read(&path))
-    }
-
-    pub fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T> {
-        let path = self.path(file)?;
-        serde_json::from_str(&self.text(file)?).map_err(|error| match error.is_data() {
-            true => self.unsupported(format!("{file}: {error}")),
-            false => Error::corrupt(&path, error),
-        })
-    }
-
-    /// Reads `config.json`, first making sure that it describes this kind of model.
-    pub fn config<T: DeserializeOwned>(&self, model_type: &str) -> Result<T> {
-        let config: serde_json::Value = self.json("config.json")?;
-        match config["model_type"].as_str().unwrap_or("unknown") {
-            found if found == model_type => self.json("config.json"),
-            found => Err(self.unsupported(format!("it is a {found} model, not {model_type}"))),
-        }
-    }
-
-    pub fn require(&self, holds: bool, cause: &str) -> Result<()> {
-        if holds { Ok(()) } else { Err(self.unsupported(cause)) }
-    }
-
-    pub fn unsupported(&self, cause: impl ToString) -> Error {
-        Error::UnsupportedModel { model: self.name.clone(), cause: cause.to_string() }
-    }
-}

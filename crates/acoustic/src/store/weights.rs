@@ -1,5 +1,6 @@
-//! Tensors from a safetensors file, read a few rows at a time so that it is never all in memory.
+//! Tensors from safetensors files, read a few rows at a time so that they are never all in memory.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use rten_simd::SimdOp;
 use safetensors::tensor::{Dtype, Metadata};
 
-use super::Store;
+use super::files::Store;
+use super::hub::is_plain;
 use crate::nn::{Buffer, Precision};
 use crate::{Error, Result};
 
@@ -17,16 +19,26 @@ const CHUNK: usize = 1 << 15;
 
 pub(crate) struct Weights<'a> {
     store: &'a Store,
+    /// The one file, or the index of several.
     path: PathBuf,
-    header: Metadata,
-    data_start: u64,
+    shards: Vec<Shard>,
     /// What matrices are converted to as they load.
     pub precision: Precision,
 }
 
-impl<'a> Weights<'a> {
-    pub fn open(store: &'a Store, precision: Precision) -> Result<Self> {
-        let path = store.path("model.safetensors")?;
+struct Shard {
+    path: PathBuf,
+    header: Metadata,
+    data_start: u64,
+}
+
+#[derive(serde::Deserialize)]
+struct Index {
+    weight_map: BTreeMap<String, String>,
+}
+
+impl Shard {
+    fn open(path: PathBuf) -> Result<Self> {
         let mut file = File::open(&path).map_err(Error::read(&path))?;
         let size = file.metadata().map_err(Error::read(&path))?.len();
 
@@ -45,7 +57,24 @@ impl<'a> Weights<'a> {
         if size != expected {
             return Err(Error::corrupt(&path, format!("it has {size} bytes, not {expected}")));
         }
-        Ok(Self { store, path, header, data_start, precision })
+        Ok(Self { path, header, data_start })
+    }
+}
+
+impl<'a> Weights<'a> {
+    pub fn open(store: &'a Store, precision: Precision) -> Result<Self> {
+        let name = store.either("model.safetensors", "model.safetensors.index.json")?;
+        let files: BTreeSet<String> = match name.ends_with(".json") {
+            true => store.json::<Index>(name)?.weight_map.into_values().collect(),
+            false => [name.to_owned()].into(),
+        };
+        store.require(
+            files.iter().all(|file| is_plain(file)),
+            "its index names a file outside its folder",
+        )?;
+        let shards =
+            files.iter().map(|file| Shard::open(store.path(file)?)).collect::<Result<_>>()?;
+        Ok(Self { store, path: store.path(name)?, shards, precision })
     }
 
     pub fn path(&self) -> &Path {
@@ -53,7 +82,7 @@ impl<'a> Weights<'a> {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.header.info(name).is_some()
+        self.shards.iter().any(|shard| shard.header.info(name).is_some())
     }
 
     pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
@@ -71,7 +100,7 @@ impl<'a> Weights<'a> {
             let rows = &mut buffer[..chunk_rows.min(shape[0] - first) * table.width];
             table.read_rows(first, rows)?;
             if !rten_vecmath::SumSquare::new(rows).dispatch().is_finite() {
-                return Err(Error::corrupt(&self.path, format!("{name} is not all numbers")));
+                return Err(Error::corrupt(&table.path, format!("{name} is not all numbers")));
             }
             visit(rows);
         }
@@ -80,7 +109,8 @@ impl<'a> Weights<'a> {
 
     pub fn table(&self, name: &str, shape: &[usize]) -> Result<Table> {
         let unsupported = |cause: String| self.store.unsupported(format!("tensor {name} {cause}"));
-        let info = self.header.info(name).ok_or_else(|| unsupported("is missing".into()))?;
+        let found = self.shards.iter().find_map(|shard| Some((shard, shard.header.info(name)?)));
+        let (shard, info) = found.ok_or_else(|| unsupported("is missing".into()))?;
         if info.shape != shape || shape.contains(&0) {
             return Err(unsupported(format!("has shape {:?}, not {shape:?}", info.shape)));
         }
@@ -89,9 +119,9 @@ impl<'a> Weights<'a> {
         }
 
         Ok(Table {
-            file: Mutex::new(File::open(&self.path).map_err(Error::read(&self.path))?),
-            path: self.path.clone(),
-            start: self.data_start + info.data_offsets.0 as u64,
+            file: Mutex::new(File::open(&shard.path).map_err(Error::read(&shard.path))?),
+            path: shard.path.clone(),
+            start: shard.data_start + info.data_offsets.0 as u64,
             dtype: info.dtype,
             width: shape[1..].iter().product(),
         })

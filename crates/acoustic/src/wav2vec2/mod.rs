@@ -53,8 +53,8 @@ impl Wav2Vec2 {
 
     /// Loads a folder, or a Hugging Face model by name.
     ///
-    /// A named model is downloaded into the Hugging Face cache the first time, with a progress bar
-    /// if standard error is a terminal. After that no request is made.
+    /// A named model is downloaded into the Hugging Face cache the first time, and checked.
+    /// After that no request is made.
     pub fn load(name: &str) -> Result<Self> {
         Self::load_as(name, Precision::default())
     }
@@ -95,7 +95,7 @@ impl Wav2Vec2 {
         &self.vocabulary
     }
 
-    /// The id of the CTC blank.
+    /// The id of the padding token. It is the CTC blank, but in some models converted from fairseq.
     pub fn blank(&self) -> u32 {
         self.config.pad_token_id
     }

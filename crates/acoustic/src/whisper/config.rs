@@ -87,13 +87,20 @@ pub(super) struct Generation {
 #[derive(Deserialize)]
 struct GenerationFile {
     decoder_start_token_id: u32,
-    eos_token_id: u32,
+    eos_token_id: Ids,
     no_timestamps_token_id: u32,
     lang_to_id: Option<BTreeMap<String, u32>>,
     task_to_id: Option<BTreeMap<String, u32>>,
     suppress_tokens: Option<Vec<u32>>,
     begin_suppress_tokens: Option<Vec<u32>>,
     alignment_heads: Option<Vec<(usize, usize)>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Ids {
+    One(u32),
+    Several(Vec<u32>),
 }
 
 impl Generation {
@@ -116,7 +123,10 @@ impl Generation {
         let fit = |heads: &Vec<_>| !heads.is_empty() && heads.iter().all(|&h| config.has_head(h));
         let generation = Self {
             start: file.decoder_start_token_id,
-            end: file.eos_token_id,
+            end: match file.eos_token_id {
+                Ids::One(id) => id,
+                Ids::Several(ids) => ids.into_iter().min().unwrap_or(u32::MAX),
+            },
             no_speech: file.no_timestamps_token_id.saturating_sub(1),
             languages,
             never: file.suppress_tokens.unwrap_or_default(),

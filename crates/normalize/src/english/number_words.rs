@@ -1,5 +1,7 @@
 //! The words of English numbers, for reading and for writing them.
 
+/// Longer numbers are read digit by digit.
+const MOST_DIGITS: usize = 15;
 pub(super) const BELOW_TWENTY: [&str; 20] = [
     "zero",
     "one",
@@ -107,4 +109,56 @@ impl Decimal {
         self.whole = whole.trim_start_matches('0').to_owned();
         self.fraction = padded[places..].to_owned();
     }
+}
+
+/// `9:05` gives `nine oh five`, and `09:00` gives `nine o'clock`.
+pub(super) fn time_of_day(text: &str) -> Option<String> {
+    let (hour, minute) =
+        text.starts_with(|c: char| c.is_ascii_digit()).then(|| text.split_once(':'))??;
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    (hour.len() <= 2 && minute.len() == 2 && is_digits(hour) && is_digits(minute)).then(|| {
+        let minute = if minute == "00" { "o'clock".to_owned() } else { two_digits(minute) };
+        format!("{} {minute}", cardinal(hour, ""))
+    })
+}
+
+/// As minutes and the end of a year are said: `05` is `oh five`.
+pub(super) fn two_digits(digits: &str) -> String {
+    if digits.len() > 1 && digits.starts_with('0') {
+        digit_by_digit(digits, "oh")
+    } else {
+        cardinal(digits, "")
+    }
+}
+
+pub(super) fn digit_by_digit(digits: &str, zero: &str) -> String {
+    let name =
+        |digit: u8| if digit == b'0' { zero } else { BELOW_TWENTY[usize::from(digit - b'0')] };
+    digits.bytes().map(name).collect::<Vec<_>>().join(" ")
+}
+
+/// `and` is what stands before the tens: nothing, or ` and`.
+pub(super) fn cardinal(digits: &str, and: &str) -> String {
+    if digits.len() > MOST_DIGITS {
+        return digit_by_digit(digits, "zero");
+    }
+    spell(digits.parse().unwrap_or(0), and)
+}
+
+fn spell(value: u64, and: &str) -> String {
+    let scales = SCALES.iter().rev().map(|&(name, power)| (name, 10_u64.pow(power)));
+    let scale = scales.chain([("hundred", 100)]).find(|&(_, size)| value >= size);
+    let (head, rest, joint) = match scale {
+        Some((name, size)) => {
+            let rest = value % size;
+            (
+                format!("{} {name}", spell(value / size, and)),
+                rest,
+                if rest < 100 { and } else { "" },
+            )
+        }
+        None if value >= 20 => (TENS[value as usize / 10 - 2].to_owned(), value % 10, ""),
+        None => (BELOW_TWENTY[value as usize].to_owned(), 0, ""),
+    };
+    if rest == 0 { head } else { format!("{head}{joint} {}", spell(rest, and)) }
 }

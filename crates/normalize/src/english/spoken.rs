@@ -1,16 +1,14 @@
 //! How a written word is read aloud in English.
 
-use std::borrow::Cow;
-
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::number_words::{BELOW_TWENTY, Decimal, SCALES, TENS, ordinal, plural, split_currency};
-use super::tokens::{number_length, title};
+use super::number_words::{
+    Decimal, cardinal, digit_by_digit, ordinal, plural, split_currency, two_digits,
+};
+use super::written::{number_length, title, without_accents};
 use crate::basic::basic_word;
 
 const MOST_FORMS: usize = 6;
-/// Longer numbers are read digit by digit.
-const MOST_DIGITS: usize = 15;
 
 /// The ways that `word` may be said in English, the likeliest first: lower-case words parted by
 /// spaces, with no digits, symbols or accents. Letters of other scripts are kept. There is no form
@@ -63,27 +61,6 @@ fn extended(forms: Vec<String>, readings: &[String]) -> Vec<String> {
 
 fn is_letter(c: char) -> bool {
     c == '\'' || c.is_alphabetic() || c.general_category_group() == GeneralCategoryGroup::Mark
-}
-
-/// Latin letters lose their accents; other scripts are left alone.
-pub(super) fn without_accents(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() {
-        return Cow::Borrowed(word);
-    }
-    let mut plain = String::with_capacity(word.len());
-    for c in word.chars() {
-        match c {
-            'À'..='ɏ' | 'Ḁ'..='ỿ' if c.is_alphabetic() => {
-                let letters = deunicode::deunicode_char(c).unwrap_or_default().chars();
-                plain.extend(
-                    letters.filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()),
-                );
-            }
-            '\u{300}'..='\u{36F}' if plain.ends_with(|c: char| c.is_ascii_alphabetic()) => {}
-            _ => plain.push(c),
-        }
-    }
-    Cow::Owned(plain)
 }
 
 fn symbol_readings(symbol: char) -> &'static [&'static str] {
@@ -204,45 +181,4 @@ fn decimal_readings(Decimal { whole, fraction }: &Decimal, may_be_label: bool) -
     }
     readings.dedup();
     readings
-}
-
-/// As minutes and the end of a year are said: `05` is `oh five`.
-fn two_digits(digits: &str) -> String {
-    if digits.len() > 1 && digits.starts_with('0') {
-        digit_by_digit(digits, "oh")
-    } else {
-        cardinal(digits, "")
-    }
-}
-
-fn digit_by_digit(digits: &str, zero: &str) -> String {
-    let name =
-        |digit: u8| if digit == b'0' { zero } else { BELOW_TWENTY[usize::from(digit - b'0')] };
-    digits.bytes().map(name).collect::<Vec<_>>().join(" ")
-}
-
-/// `and` is what stands before the tens: nothing, or ` and`.
-fn cardinal(digits: &str, and: &str) -> String {
-    if digits.len() > MOST_DIGITS {
-        return digit_by_digit(digits, "zero");
-    }
-    spell(digits.parse().unwrap_or(0), and)
-}
-
-fn spell(value: u64, and: &str) -> String {
-    let scales = SCALES.iter().rev().map(|&(name, power)| (name, 10_u64.pow(power)));
-    let scale = scales.chain([("hundred", 100)]).find(|&(_, size)| value >= size);
-    let (head, rest, joint) = match scale {
-        Some((name, size)) => {
-            let rest = value % size;
-            (
-                format!("{} {name}", spell(value / size, and)),
-                rest,
-                if rest < 100 { and } else { "" },
-            )
-        }
-        None if value >= 20 => (TENS[value as usize / 10 - 2].to_owned(), value % 10, ""),
-        None => (BELOW_TWENTY[value as usize].to_owned(), 0, ""),
-    };
-    if rest == 0 { head } else { format!("{head}{joint} {}", spell(rest, and)) }
 }

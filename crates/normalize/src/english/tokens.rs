@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::amounts;
 use super::number_words::CURRENCIES;
-use super::spoken::without_accents;
+use super::written::{number_length, title, without_accents};
 use crate::basic;
 use crate::split::for_each_field;
 
@@ -17,6 +18,7 @@ type Tokens<'a> = Vec<Cow<'a, str>>;
 pub(super) fn tokens(text: &str) -> Tokens<'_> {
     let mut tokens = Vec::with_capacity(text.len() / 5);
     let mut folded = String::new();
+    let has_small_letters = text.contains(char::is_lowercase);
     for untagged in between_tags(text) {
         for_each_field(untagged, |field| {
             if basic::is_plain(field) {
@@ -24,7 +26,16 @@ pub(super) fn tokens(text: &str) -> Tokens<'_> {
             }
             basic::fold(field, &mut folded);
             for part in basic::parts(&without_accents(&folded)) {
-                push_pieces(basic::trim(part), &mut tokens);
+                let word = basic::trim(part);
+                // `ER` and `UM` stand for something.
+                if has_small_letters
+                    && is_filler(word)
+                    && field.contains(&word.to_ascii_uppercase())
+                {
+                    tokens.push(Cow::Owned(word.to_owned()));
+                } else {
+                    push_pieces(word, &mut tokens);
+                }
                 if part.ends_with([',', '.', ';', ':', '?', '!']) {
                     tokens.push(Cow::Borrowed(PAUSE));
                 }
@@ -80,30 +91,11 @@ fn is_mark(c: char) -> bool {
     c.is_ascii_punctuation() || basic::is_droppable(c) || CURRENCIES.iter().any(|m| m.sign == c)
 }
 
-/// The length of the number that starts `text`, with its sign, currency and ending; else 0.
-/// Only at the start of a word is a hyphen a minus sign, and a point a decimal point.
-pub(super) fn number_length(text: &str, starts_word: bool) -> usize {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_prefix = |c| CURRENCIES.iter().any(|m| m.sign == c) || starts_word && "-.".contains(c);
-    let prefix: usize =
-        text.chars().take(3).take_while(|c| is_prefix(*c)).map(char::len_utf8).sum();
-    let mut rest = &text[prefix..];
-    if !rest.starts_with(is_digit) {
-        return 0;
-    }
-    loop {
-        rest = rest.trim_start_matches(is_digit);
-        match rest.strip_prefix([',', '.', ':', '/']) {
-            Some(after) if after.starts_with(is_digit) => rest = after,
-            _ => break,
-        }
-    }
-    let endings = ["st", "nd", "rd", "th", "s", "'s"].into_iter();
-    let mut after_ending = endings.filter_map(|ending| rest.strip_prefix(ending));
-    text.len() - after_ending.find(|r| !r.starts_with(char::is_alphabetic)).unwrap_or(rest).len()
-}
-
 fn push_word<'a>(word: Cow<'a, str>, tokens: &mut Tokens<'a>) {
+    if is_filler(&word) {
+        return tokens
+            .extend(is_meant(&word, tokens.last().map_or("", AsRef::as_ref)).then_some(word));
+    }
     if let Some(replacement) = replacement(&word) {
         return push_phrase(replacement, tokens);
     }
@@ -149,10 +141,26 @@ fn split_contraction(word: &str) -> Option<(&str, &'static str)> {
     (!stem.is_empty()).then_some((stem, full))
 }
 
+fn is_filler(word: &str) -> bool {
+    matches!(
+        word,
+        "um" | "umm" | "uh" | "uhh" | "uhm" | "er" | "erm" | "hm" | "hmm" | "mm" | "mmm" | "mhm"
+    )
+}
+
+/// Whether a filler is a word where it stands: `30 mm`, or `the er` from a recogniser that writes
+/// no capitals.
+fn is_meant(filler: &str, previous: &str) -> bool {
+    match filler {
+        "mm" => amounts::read(&[previous], false).is_some(),
+        "er" => matches!(previous, "the" | "an"),
+        _ => false,
+    }
+}
+
 fn replacement(word: &str) -> Option<&'static str> {
     Some(match word {
-        "um" | "umm" | "uh" | "uhh" | "uhm" | "er" | "erm" | "hm" | "hmm" | "mm" | "mmm"
-        | "mhm" | "%hesitation" => "",
+        "%hesitation" | "mm-hmm" | "mm-hm" | "mm-mm" => "",
         "won't" => "will not",
         "can't" | "cannot" => "can not",
         "shan't" => "shall not",
@@ -169,19 +177,7 @@ fn replacement(word: &str) -> Option<&'static str> {
         "dunno" => "do not know",
         "ok" | "o.k" => "okay",
         "alright" => "all right",
+        "oclock" => "o'clock",
         _ => return title(word),
-    })
-}
-
-pub(super) fn title(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "mr" => "mister",
-        "mrs" => "missus",
-        "dr" => "doctor",
-        "prof" => "professor",
-        "jr" => "junior",
-        "vs" => "versus",
-        "etc" | "etcetera" => "et cetera",
-        _ => return None,
     })
 }

@@ -2,16 +2,21 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use transcript::Format;
+use anyhow::bail;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use model::{Language, clock};
+use transcript::{Format, Reader};
 
-use super::{Outcome, emit, error, note, warn};
+use super::console::{Outcome, bar, count, error, note, skipped_lines, warn};
+use super::folders::{self, Tally, output_folder};
+use super::reading::refuse_two_streams;
 use crate::align::{
-    Aligner, Audio, Engine, Error, Job, Options, Output, Summary, clock, is_audio, pair_folder,
+    Aligner, AlignerError, Audio, AudioError, Engine, Error, Job, Options, Output, Report, Summary,
+    pair_folder,
 };
+use crate::batch::is_recording;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,8 +39,8 @@ pub(super) struct Args {
     /// The format: json, cha, TextGrid, eaf, srt, vtt, ctm, stm or html [default: by extension, or json]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Output>,
-    /// The kind of model [default: by language]
-    #[arg(long)]
+    /// ctc: wav2vec2, the faster and more exact; whisper: one model for 99 languages [default: by model, or language]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Engine::ALL.map(Engine::name)).try_map(|name| name.parse::<Engine>()))]
     engine: Option<Engine>,
     /// A Hugging Face name or a folder [default: facebook/wav2vec2-base-960h, or openai/whisper-small]
     #[arg(long, value_name = "NAME|DIR")]
@@ -46,20 +51,19 @@ pub(super) struct Args {
     /// Write a result even if hardly any of the transcript is heard
     #[arg(long)]
     allow_mismatch: bool,
-    /// In a folder, align again what an earlier run finished
-    #[arg(long)]
-    redo: bool,
+    #[command(flatten)]
+    folders: folders::Args,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let aligner = Aligner::new(Options {
-        engine: args.engine,
-        model: args.model.clone(),
-        language: args.language.clone(),
-        allow_mismatch: args.allow_mismatch,
-    });
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
+    refuse_two_streams(args.transcript.iter().chain([&args.audio]))?;
+    let mut options = Options::default();
+    (options.engine, options.model) = (args.engine, args.model.clone());
+    (options.language, options.allow_mismatch) =
+        (args.language.clone().map(Language::new), args.allow_mismatch);
+    let aligner = Aligner::new(options).reading_with(reader);
     match (&args.transcript, args.audio.is_dir()) {
-        (Some(transcript), false) if is_audio(transcript) && !is_audio(&args.audio) => {
+        (Some(transcript), false) if is_recording(transcript) && !is_recording(&args.audio) => {
             bail!("give the recording first, then the transcript")
         }
         (Some(transcript), false) => one(&aligner, &args, transcript),
@@ -72,108 +76,91 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn one(aligner: &Aligner, args: &Args, transcript: &Path) -> anyhow::Result<Outcome> {
-    let format = match (args.to, &args.output) {
-        (Some(format), _) => format,
-        (None, Some(path)) => Output::from_path(path)?,
-        (None, None) => Output::Transcript(Format::Json),
-    };
-    let length = Audio::open(&args.audio)?.declared_seconds().unwrap_or(0.0);
-    let bar = bar((length * 1000.0) as u64, "{wide_bar} {percent}%, {eta} left")?;
-    let progress = |seconds: f64| {
+    let output = args.output.clone().unwrap_or("-".into());
+    let format = args.to.map_or_else(|| Output::from_path(&output), Ok)?;
+    let job = Job { audio: args.audio.clone(), transcript: transcript.into(), output, format };
+    let audio = Audio::open(&job.audio)?;
+    let bar = bar(
+        (audio.declared_seconds().unwrap_or(0.0) * 1000.0) as u64,
+        "{wide_bar} {percent}%, {eta} left",
+    )?;
+    let done = aligner.run_on(audio, &job, &|seconds| {
         bar.inc((seconds * 1000.0) as u64);
         ControlFlow::Continue(())
-    };
-    let done = match args.output.clone() {
-        Some(output) => {
-            let job =
-                Job { audio: args.audio.clone(), transcript: transcript.into(), output, format };
-            aligner.run(&job, &progress).map(|summary| (String::new(), summary))
-        }
-        None => aligner.align_files(&args.audio, transcript, format, &progress),
-    };
+    });
     bar.finish_and_clear();
-    let (text, summary) = match done {
-        Ok(done) => done,
-        Err(cause @ (Error::WrongRecording { .. } | Error::WouldLoseBullets)) => {
-            error(about(transcript, cause));
-            return Ok(Outcome::Failed);
+    match done {
+        Ok(report) => {
+            let outcome = tell(transcript, &report);
+            report.summary.into_iter().for_each(|summary| note(tally(&[summary])));
+            Ok(outcome)
         }
-        Err(cause) => return Err(about(transcript, cause)),
-    };
-    emit(None, |out| out.write_all(text.as_bytes()))?;
-    warn_of(transcript, summary.as_ref());
-    if let Some(summary) = summary {
-        note(tally(&[summary]));
+        Err(
+            cause @ (Error::Aligner(AlignerError::WrongRecording { .. })
+            | Error::WouldLoseBullets
+            | Error::File(crate::files::Error::Changed(_))),
+        ) => {
+            error(about(transcript, cause));
+            Ok(Outcome::Failed)
+        }
+        Err(cause) => Err(about(transcript, cause)),
     }
-    Ok(Outcome::Done)
 }
 
 fn folder(aligner: &Aligner, args: &Args) -> anyhow::Result<Outcome> {
-    let output = args.output.as_ref().context("a folder needs -o, the folder to write to")?;
-    let format = args.to.unwrap_or(Output::Transcript(Format::Json));
-    let pairing = pair_folder(&args.audio, output, format)?;
+    let output = output_folder(args.output.as_deref())?;
+    let pairing =
+        pair_folder(&args.audio, output, args.to.unwrap_or(Output::Transcript(Format::Json)))?;
     for path in &pairing.unpaired {
-        let lacking = if is_audio(path) { "transcript" } else { "recording" };
+        let lacking = if is_recording(path) { "transcript" } else { "recording" };
         warn(format_args!("{} has no {lacking} of the same name", path.display()));
     }
-    let failed = AtomicUsize::new(pairing.ambiguous.len());
-    pairing.ambiguous.into_iter().for_each(error);
-    let (done, jobs): (Vec<_>, Vec<_>) =
-        pairing.jobs.into_iter().partition(|job| !args.redo && job.is_done());
-    if !done.is_empty() {
-        note(format_args!("{} already done; --redo aligns them again", count(done.len(), "file")));
-    }
+    let mut files = Tally::default();
+    pairing.ambiguous.into_iter().for_each(|doubt| files.fail(doubt));
 
-    let bar = bar(jobs.len() as u64, "{wide_bar} {pos}/{len} files, {eta} left")?;
-    let (sender, summaries) = std::sync::mpsc::channel();
-    aligner.run_all(&jobs, &|_| ControlFlow::Continue(()), |job, outcome| {
-        bar.suspend(|| match outcome {
-            Ok(summary) => {
-                warn_of(&job.transcript, summary.as_ref());
-                let _ = sender.send(summary);
-            }
-            Err(cause) => {
-                failed.fetch_add(1, Ordering::Relaxed);
-                error(anyhow::Error::from(cause).context(job.transcript.display().to_string()));
+    let bar = bar(pairing.jobs.len() as u64, "{wide_bar} {pos}/{len} files, {eta} left")?;
+    let (batch, shared) =
+        (aligner.batch(output, args.folders.policy())?, Mutex::new((files, Vec::new())));
+    aligner.run_all(&batch, &pairing.jobs, &|_| ControlFlow::Continue(()), |job, result| {
+        let (files, summaries) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        bar.suspend(|| {
+            if let Some(report) = files.add(result.map_err(|cause| about(&job.transcript, cause))) {
+                files.failed += usize::from(tell(&job.transcript, &report) == Outcome::Failed);
+                summaries.extend(report.summary);
             }
         });
         bar.inc(1);
     })?;
     bar.finish_and_clear();
-    let summaries: Vec<_> = summaries.try_iter().flatten().collect();
+    let (files, summaries) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     if !summaries.is_empty() {
         note(format_args!("{}: {}", count(summaries.len(), "file"), tally(&summaries)));
     }
-    match failed.into_inner() {
-        0 => Ok(Outcome::Done),
-        failed => {
-            note(format_args!("{} failed", count(failed, "file")));
-            Ok(Outcome::Failed)
-        }
-    }
-}
-
-pub(super) fn bar(length: u64, template: &str) -> anyhow::Result<ProgressBar> {
-    let style = ProgressStyle::with_template(template)?;
-    Ok(ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear))
+    Ok(files.finish())
 }
 
 /// Names the transcript, unless the error names a file itself.
 fn about(transcript: &Path, cause: Error) -> anyhow::Error {
     match cause {
-        Error::Transcript(_) | Error::Acoustic(_) | Error::File(_) => cause.into(),
+        Error::Aligner(AlignerError::Acoustic(AudioError::Silent)) => {
+            anyhow::Error::from(cause).context(transcript.display().to_string())
+        }
+        Error::Transcript(_) | Error::Aligner(AlignerError::Acoustic(_)) | Error::File(_) => {
+            cause.into()
+        }
         _ => anyhow::Error::from(cause).context(transcript.display().to_string()),
     }
 }
 
-fn warn_of(transcript: &Path, summary: Option<&Summary>) {
+fn tell(transcript: &Path, report: &Report) -> Outcome {
     let name = transcript.display();
-    let Some(summary) = summary else {
-        return warn(format_args!("{name} is unchanged, since its @Options decline alignment"));
-    };
-    for warning in summary.warnings() {
-        warn(format_args!("{name}: {warning}"));
+    match &report.summary {
+        Some(summary) => {
+            summary.warnings().iter().for_each(|warning| warn(format_args!("{name}: {warning}")))
+        }
+        None => warn(format_args!("{name} is unchanged, since its @Options decline alignment")),
     }
+    skipped_lines(transcript, &report.skipped)
 }
 
 fn tally(summaries: &[Summary]) -> String {
@@ -189,8 +176,4 @@ fn tally(summaries: &[Summary]) -> String {
         line += &format!("; {estimated} estimated, {unaligned} unaligned");
     }
     line
-}
-
-pub(super) fn count(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use serde::Serialize;
+use transcript::Reader;
 
-use super::{Outcome, emit, error};
-use crate::compare::{self, Batch, Metrics, Options};
-use crate::convert::stem;
+use super::console::{Outcome, emit};
+use super::folders::{self, Tally, output_folder};
+use super::reading::refuse_two_streams;
+use crate::compare::{self, Compared, Metrics, Options};
+use crate::files::stem;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,6 +35,8 @@ pub(super) struct Args {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    folders: folders::Args,
 }
 
 #[derive(Serialize)]
@@ -48,27 +53,41 @@ struct Item<'a> {
     metrics: &'a Metrics,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let Args { gold, hypothesis, output, exact, json } = args;
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
+    let Args { gold, hypothesis, output, exact, json, folders } = args;
+    refuse_two_streams(hypothesis.iter().chain([&gold]))?;
+    let is_piped = transcript::is_standard_stream(&output);
+    ensure!(!(json && is_piped), "--json and `-o -` cannot both have standard output");
     ensure!(
         hypothesis.is_some() || gold.is_dir(),
         "name a second transcript to compare with {}",
         gold.display()
     );
-    let (hypothesis, options) = (hypothesis.as_ref().unwrap_or(&gold), Options { exact });
-    let Batch { compared, failures } = if hypothesis.is_dir() {
-        compare::folder(&gold, hypothesis, &output, options)?
+    let (hypothesis, options) = (hypothesis.as_ref().unwrap_or(&gold), Options { exact, reader });
+    let Compared { files: compared, kept, failures } = if hypothesis.is_dir() {
+        compare::folder(
+            &gold,
+            hypothesis,
+            output_folder(Some(&output))?,
+            &options,
+            folders.policy(),
+        )?
     } else {
-        let metrics = compare::file(&gold, hypothesis, &output, options)?;
-        Batch { compared: vec![(stem(hypothesis).into_owned(), metrics)], failures: Vec::new() }
+        let metrics = compare::file(&gold, hypothesis, &output, &options)?;
+        Compared { files: vec![(stem(hypothesis).into_owned(), metrics)], ..Compared::default() }
     };
     ensure!(
         compared.len() + failures.len() > 0,
         "{} holds no transcript with a gold one",
         hypothesis.display()
     );
-    let outcome = if failures.is_empty() { Outcome::Done } else { Outcome::Failed };
-    failures.into_iter().for_each(error);
+    let mut files = Tally { kept, ..Tally::default() };
+    failures.into_iter().for_each(|failure| files.fail(failure));
+    let outcome = files.finish();
+    if is_piped {
+        compared.iter().try_for_each(|(name, metrics)| line(&mut io::stderr(), name, metrics))?;
+        return Ok(outcome);
+    }
 
     let mut total = Metrics::default();
     compared.iter().for_each(|(_, metrics)| total += metrics);

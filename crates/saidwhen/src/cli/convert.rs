@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use transcript::{Format, Unwritable};
+use transcript::{Format, Reader};
 
-use super::{Outcome, emit, error, note};
-use crate::convert::{self, Error, Options};
+use super::console::{Outcome, note};
+use super::folders::{self, Tally, output_folder};
+use crate::convert::{self, Options};
+use crate::files;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,6 +34,8 @@ pub(super) struct Args {
     /// Keep only this recording, of a file that holds several
     #[arg(long, value_name = "NAME")]
     recording: Option<String>,
+    #[command(flatten)]
+    folders: folders::Args,
 }
 
 fn extensions(allowed: fn(Format) -> bool) -> Vec<&'static str> {
@@ -54,50 +58,27 @@ pub(super) fn output_format(to: Option<Format>, output: &Path) -> anyhow::Result
     })
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let Args { input, output, to, from, recording } = args;
-    let options = Options { from, recording };
-    let format = output_format(to, &output)?;
-    if input.is_dir() {
-        return folder(&input, &output, format, &options);
-    }
-    if output == Path::new("-") {
-        let text =
-            convert::to_text(&input, format, &convert::stem(&input), &options).map_err(advised)?;
-        emit(None, |out| out.write_all(text.as_bytes()))?;
-    } else {
+pub(super) fn run(args: Args, mut reader: Reader) -> anyhow::Result<Outcome> {
+    let Args { input, output, to, from, recording, folders } = args;
+    reader.format = from;
+    let (options, format) = (Options { reader, recording }, output_format(to, &output)?);
+    if !input.is_dir() {
         let is_folder =
             output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
-        let name = format!("{}.{}", convert::stem(&input), format.extension());
-        let output = if is_folder { output.join(name) } else { output };
-        convert::file(&input, &output, format, &options).map_err(advised)?;
+        let name = format!("{}.{}", files::stem(&input), format.extension());
+        convert::file(
+            &input,
+            &if is_folder { output.join(name) } else { output },
+            format,
+            &options,
+        )?;
+        return Ok(Outcome::Done);
     }
-    Ok(Outcome::Done)
-}
-
-fn folder(
-    input: &Path,
-    output: &Path,
-    format: Format,
-    options: &Options,
-) -> anyhow::Result<Outcome> {
-    ensure!(output != Path::new("-"), "a folder converts to a folder, not to standard output");
-    let results = convert::folder(input, output, format, options)?;
+    let results =
+        convert::folder(&input, output_folder(Some(&output))?, format, &options, folders.policy())?;
     ensure!(!results.is_empty(), "{} holds no transcript", input.display());
-    let total = results.len();
-    let failures: Vec<Error> = results.into_iter().filter_map(Result::err).collect();
-    let outcome = if failures.is_empty() { Outcome::Done } else { Outcome::Failed };
-    let converted = total - failures.len();
-    failures.into_iter().map(advised).for_each(error);
-    note(format_args!("converted {converted} of {total} files"));
-    Ok(outcome)
-}
-
-fn advised(error: Error) -> anyhow::Error {
-    match &error {
-        Error::Unwritable { source: source @ Unwritable::SeveralRecordings(..), .. } => {
-            anyhow!("{error}: {source}; choose one with --recording")
-        }
-        _ => error.into(),
-    }
+    let (total, mut files) = (results.len(), Tally::default());
+    results.into_iter().for_each(|result| drop(files.add(result)));
+    note(format_args!("converted {} of {total} files", files.made));
+    Ok(files.finish())
 }

@@ -1,8 +1,10 @@
 //! `saidwhen distance`.
 
 use std::path::{Path, PathBuf};
+use transcript::{Reader, Side};
 
-use super::{Outcome, emit, note};
+use super::console::{Outcome, emit, note};
+use super::reading::refuse_two_streams;
 use crate::distance::{self, Confusions, Options, Prices, Transposition};
 
 const EXAMPLES: &str = "\
@@ -70,10 +72,10 @@ fn contents(document: transcript::Document) -> String {
         .join("\n")
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
     let by_words = args.unit == Unit::Word;
     let prices = match &args.confusions {
-        Some(path) => Prices::Confusions(Confusions::read(path, by_words)?),
+        Some(path) => Prices::Confusions(Confusions::read(path, by_words, &reader)?),
         None if args.keyboard => Prices::Keyboard(args.sub_cost),
         None => Prices::Fixed(args.sub_cost),
     };
@@ -83,7 +85,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         Some(Transpose::Damerau) => Transposition::Damerau,
     };
     let (a, b) = if args.files {
-        (contents(transcript::read_reference(&args.a)?), contents(transcript::read(&args.b)?))
+        refuse_two_streams(&[&args.a, &args.b].map(PathBuf::from))?;
+        (contents(reader.for_side(Side::Reference).read(&args.a)?), contents(reader.read(&args.b)?))
     } else {
         if [&args.a, &args.b].iter().all(|text| Path::new(text).is_file()) {
             note("these are two file names; --files compares what the files say");

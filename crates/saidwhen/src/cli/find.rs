@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
+use transcript::Reader;
 
-use super::{Outcome, emit, note, stdout_has_colour};
+use super::console::{Outcome, emit, note, stdout_has_colour};
 use crate::find::{self, Hit, Place, Query, Unit};
 
 const EXAMPLES: &str = "\
@@ -43,14 +44,14 @@ enum UnitName {
     Word,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
     let unit = match args.unit {
         UnitName::Char => Unit::Char { ignore_case: args.ignore_case },
         UnitName::Word => Unit::Word,
     };
     let query = Query::new(&args.pattern, unit, args.max_edits)?;
     let (mut count, mut failure) = (0, None);
-    let hits = find::in_file(&args.file, &query)?;
+    let hits = find::in_file(&args.file, &query, &reader)?;
     let hits = hits.map_while(|hit| hit.map_err(|error| failure = Some(error)).ok());
     let hits = hits.inspect(|_| count += 1);
     emit(None, |out| if args.json { write_json(out, hits) } else { write_lines(out, hits) })?;

@@ -3,9 +3,12 @@
 #[cfg(feature = "audio")]
 mod align;
 mod compare;
+mod console;
 mod convert;
 mod distance;
 mod find;
+mod folders;
+mod reading;
 mod retokenize;
 mod sclite;
 mod spell;
@@ -15,13 +18,13 @@ mod utr;
 mod wer;
 
 use std::ffi::OsString;
-use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
+
+use console::{Outcome, emit, error};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +43,8 @@ struct Cli {
     threads: Option<NonZeroUsize>,
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    reading: reading::Args,
 }
 
 #[derive(Debug, Subcommand)]
@@ -73,14 +78,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command that could run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Done,
-    /// A file failed, and [`error`] has said why.
-    Failed,
-}
-
 /// Runs a command line, program name first. Returns the exit status: 0 done, 1 a file failed,
 /// 2 could not run.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
@@ -112,20 +109,21 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     if let Some(threads) = cli.threads {
         use_threads(threads)?;
     }
+    let reader = cli.reading.reader();
     match cli.command {
         #[cfg(feature = "audio")]
-        Command::Align(args) => align::run(args),
+        Command::Align(args) => align::run(args, reader),
         #[cfg(feature = "audio")]
         Command::Transcribe(args) => transcribe::run(args),
-        Command::Wer(args) => wer::run(args),
-        Command::Sclite(args) => sclite::run(args),
-        Command::Compare(args) => compare::run(args),
-        Command::Utr(args) => utr::run(args),
-        Command::Retokenize(args) => retokenize::run(args),
-        Command::Convert(args) => convert::run(args),
-        Command::Distance(args) => distance::run(args),
-        Command::Find(args) => find::run(args),
-        Command::Spell(args) => spell::run(args),
+        Command::Wer(args) => wer::run(args, reader),
+        Command::Sclite(args) => sclite::run(args, reader),
+        Command::Compare(args) => compare::run(args, reader),
+        Command::Utr(args) => utr::run(args, reader),
+        Command::Retokenize(args) => retokenize::run(args, reader),
+        Command::Convert(args) => convert::run(args, reader),
+        Command::Distance(args) => distance::run(args, reader),
+        Command::Find(args) => find::run(args, reader),
+        Command::Spell(args) => spell::run(args, reader),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "saidwhen", &mut script);
@@ -160,41 +158,4 @@ fn use_threads(threads: NonZeroUsize) -> Result<(), rayon::ThreadPoolBuildError>
 fn is_broken_pipe(cause: &anyhow::Error) -> bool {
     let mut causes = cause.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Sends a result to `output`, atomically, or else to standard output.
-fn emit(
-    output: Option<&Path>,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> anyhow::Result<()> {
-    if let Some(path) = output {
-        return Ok(crate::files::write_with(path, fill)?);
-    }
-    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    fill(&mut stdout)?;
-    Ok(stdout.flush()?)
-}
-
-/// Whether standard output wants colour: a terminal, without `NO_COLOR`.
-fn stdout_has_colour() -> bool {
-    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
-}
-
-/// Says on standard error what was done.
-fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-fn warn(message: impl Display) {
-    labelled("warning", AnsiColor::Yellow, message);
-}
-
-/// Reports a failure with all its causes.
-fn error(cause: impl Into<anyhow::Error>) {
-    labelled("error", AnsiColor::Red, format_args!("{:#}", cause.into()));
-}
-
-fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
-    let style = Style::new().bold().fg_color(Some(colour.into()));
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }

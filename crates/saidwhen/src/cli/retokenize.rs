@@ -1,8 +1,10 @@
 //! `saidwhen retokenize`.
 
 use std::path::PathBuf;
+use transcript::Reader;
 
-use super::{Outcome, emit, note, warn};
+use super::console::{Outcome, emit, note, warn};
+use super::reading::refuse_two_streams;
 use crate::retokenize::{self, Options};
 
 const EXAMPLES: &str = "\
@@ -31,9 +33,15 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let report =
-        retokenize::file(&args.file, &args.tokens, &args.output, Options { analysis: args.mor })?;
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
+    refuse_two_streams([&args.file, &args.tokens])?;
+    let report = retokenize::file(
+        &args.file,
+        &args.tokens,
+        &args.output,
+        Options { analysis: args.mor },
+        &reader,
+    )?;
     let mut diagnostics: Vec<_> = report.diagnostics.iter().collect();
     diagnostics.sort_by_key(|diagnostic| !diagnostic.tainted);
     for diagnostic in diagnostics.iter().take(WARNINGS_SHOWN) {

@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::{Arg, ArgAction, ArgMatches, ValueEnum, value_parser};
 use transcript::Format;
+use transcript::Reader;
 
-use super::{Outcome, emit, error, note, warn};
+use super::console::{Outcome, emit, error, note, warn};
 use crate::files;
 use crate::sclite::{self, Case, Characters, IdStyle, Input, Options, Report, Rules, System};
 
@@ -48,8 +49,8 @@ pub(super) struct Args {
     #[arg(short, value_name = "OPTION", num_args = 0.., ignore_case = true)]
     characters: Option<Vec<Splitting>>,
     /// utf-8, then whose capitals to fold: generic (A to Z), babel_turkish or babel_vietnamese
-    #[arg(short, value_names = ["ENCODING", "CASE"], num_args = 1..=2, action = ArgAction::Set)]
-    encoding: Vec<String>,
+    #[arg(short = 'e', value_names = ["ENCODING", "CASE"], num_args = 1..=2, action = ArgAction::Set)]
+    text_rules: Vec<String>,
     /// Count a word in parentheses as correct when it is left out
     #[arg(short = 'D')]
     forgive_optional: bool,
@@ -194,8 +195,9 @@ impl Inputs {
 }
 
 impl Args {
-    fn options(&self) -> anyhow::Result<Options> {
-        let encoding: Vec<String> = self.encoding.iter().map(|name| name.to_lowercase()).collect();
+    fn options(&self, reader: &Reader) -> anyhow::Result<Options> {
+        let encoding: Vec<String> =
+            self.text_rules.iter().map(|name| name.to_lowercase()).collect();
         let case = match encoding.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             [] | ["utf-8"] | ["utf-8", "generic"] => Case::Ascii,
             ["utf-8", "babel_turkish"] => Case::Turkish,
@@ -203,7 +205,7 @@ impl Args {
             _ => bail!(
                 "-e {} is not supported; use UTF-8 files and -e utf-8, followed by nothing, \
                 generic, babel_turkish or babel_vietnamese",
-                self.encoding.join(" ")
+                self.text_rules.join(" ")
             ),
         };
         let rules = Rules {
@@ -217,7 +219,7 @@ impl Args {
             }),
         };
         let ids = if self.ids == Ids::Wsj { IdStyle::Wsj } else { IdStyle::Separated };
-        Ok(Options { rules, ids })
+        Ok(Options { rules, ids, encoding: reader.encoding })
     }
 
     fn reports(&self) -> BTreeSet<Report> {
@@ -246,11 +248,11 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
     if let Some((flag, meaning)) = REFUSED.iter().find(|(_, id)| args.inputs.0.contains_id(id)) {
         bail!("-{flag} is not supported ({meaning})");
     }
-    let options = args.options()?;
+    let options = args.options(&reader)?;
     let (reference, _) = args.inputs.files("reference")?.pop().context("-r is needed")?;
     let hypotheses = args.inputs.files("hypothesis")?;
     let is_batch = hypotheses.len() > 1;

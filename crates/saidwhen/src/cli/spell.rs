@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use transcript::Reader;
 
-use super::{Outcome, emit};
+use super::console::{Outcome, emit};
 use crate::distance::spelling::{Misspelling, Speller, corrected};
 
 const EXAMPLES: &str = "\
@@ -31,10 +32,10 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut speller = Speller::read(&args.vocabulary)?;
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
+    let mut speller = Speller::read(&args.vocabulary, &reader)?;
     if let Some(typos) = &args.typos {
-        speller.learn(typos)?;
+        speller.learn(typos, &reader)?;
     }
     let mut misspellings = speller.check(&args.text);
     misspellings.iter_mut().for_each(|found| found.candidates.truncate(args.top.get()));

@@ -3,15 +3,15 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use transcript::Format;
+use anyhow::ensure;
+use model::{Language, clock};
+use transcript::{Format, is_standard_stream};
 
-use super::align::{bar, count};
+use super::console::{Outcome, bar, count, note, warn};
 use super::convert::{formats, output_format};
-use super::{Outcome, emit, error, note, warn};
-use crate::align::clock;
-use crate::transcribe::{Audio, Options, Transcriber, recordings};
-use crate::{convert, files};
+use super::folders::{self, Tally, output_folder};
+use crate::files::{self, Claim};
+use crate::transcribe::{Audio, Folder, Options, Transcriber, Transcription};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,87 +37,73 @@ pub(super) struct Args {
     /// The language spoken, such as en or spa [default: detected in each recording]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
-    /// In a folder, replace outputs that already exist
-    #[arg(long)]
-    redo: bool,
+    #[command(flatten)]
+    folders: folders::Args,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let options = Options { model: args.model.clone(), language: args.language.clone() };
+    let mut options = Options::default();
+    (options.model, options.language) =
+        (args.model.clone(), args.language.clone().map(Language::new));
     if args.audio.is_dir() {
-        return folder(&args, &options);
+        return folder(&args, options);
     }
-    let output = args.output.as_deref().filter(|&path| path != Path::new("-"));
-    let format = match output {
-        Some(path) => {
-            files::refuse_overwrite(path, [&args.audio])?;
-            output_format(args.to, path)?
-        }
-        None => args.to.unwrap_or(Format::Text),
+    let output = args.output.as_deref().unwrap_or(Path::new("-"));
+    let format = match is_standard_stream(output) {
+        true => args.to.unwrap_or(Format::Text),
+        false => output_format(args.to, output)?,
     };
+    files::refuse_overwrite(output, [&args.audio])?;
     // Opened first, so that a mistyped path does not start a download.
-    let audio = Audio::open(&args.audio)?;
-    one(&Transcriber::new(&options)?, audio, &args.audio, output, format)?;
-    Ok(Outcome::Done)
-}
-
-fn one(
-    transcriber: &Transcriber,
-    audio: Audio,
-    path: &Path,
-    output: Option<&Path>,
-    format: Format,
-) -> anyhow::Result<()> {
-    let milliseconds = |seconds: f64| (seconds * 1000.0) as u64;
-    let length = milliseconds(audio.declared_seconds().unwrap_or(0.0));
-    let bar = bar(length, "{wide_bar} {percent}%, {elapsed}")?;
+    let (audio, claim) = (Audio::open(&args.audio)?, Claim::new(output)?.writable()?);
+    let transcriber = Transcriber::new(&options)?;
+    let bar = bar(
+        model::millis(audio.declared_seconds().unwrap_or(0.0)),
+        "{wide_bar} {percent}%, {elapsed}",
+    )?;
     bar.tick();
     let heard = transcriber.transcribe(audio, &|seconds| {
-        bar.inc(milliseconds(seconds));
+        bar.inc(model::millis(seconds));
         ControlFlow::Continue(())
     })?;
     bar.finish_and_clear();
-    let text = transcript::render(&heard.transcript, format, &convert::stem(path))?;
-    emit(output, |out| out.write_all(text.as_bytes()))?;
+    claim.write(transcript::render(&heard.transcript, format, &files::stem(&args.audio))?)?;
+    tell(&args.audio, &heard);
+    Ok(Outcome::Done)
+}
 
+fn tell(path: &Path, heard: &Transcription) {
     let (name, length) = (path.display(), clock(heard.duration));
-    for (start, end) in heard.stopped {
-        let (start, end) = (clock(start), clock(end));
+    for stretch in &heard.stopped {
+        let (start, end) = (clock(stretch.start), clock(stretch.end));
         warn(format_args!("{name}: the model looped at {start}-{end}, so words may be missing"));
     }
     let words = heard.transcript.utterances.iter().map(|line| line.words().len()).sum();
-    match heard.transcript.language {
+    match &heard.transcript.language {
         Some(code) => {
             note(format_args!("{name}: {} in {length}, language {code}", count(words, "word")))
         }
         None => warn(format_args!("{name}: no speech in {length} of audio")),
     }
-    Ok(())
 }
 
-fn folder(args: &Args, options: &Options) -> anyhow::Result<Outcome> {
-    let target = args.output.as_ref().context("a folder needs -o, the folder to write to")?;
-    let format = args.to.unwrap_or(Format::Json);
-    let output = |stem: &str| target.join(format!("{stem}.{}", format.extension()));
-    let found = recordings(&args.audio)?;
-    ensure!(!found.is_empty(), "{} holds no recording", args.audio.display());
-    let (done, jobs): (Vec<_>, Vec<_>) = found
-        .into_iter()
-        .partition(|job| !args.redo && job.as_ref().is_ok_and(|(stem, _)| output(stem).exists()));
-    if !done.is_empty() {
-        note(format_args!("{} already there; --redo replaces them", count(done.len(), "output")));
-    }
-
-    let transcriber = Transcriber::new(options)?;
-    let mut outcome = Outcome::Done;
-    for job in jobs {
-        let finished = job.map_err(anyhow::Error::from).and_then(|(stem, path)| {
-            one(&transcriber, Audio::open(&path)?, &path, Some(&output(&stem)), format)
-        });
-        if let Err(cause) = finished {
-            error(cause);
-            outcome = Outcome::Failed;
-        }
-    }
-    Ok(outcome)
+fn folder(args: &Args, options: Options) -> anyhow::Result<Outcome> {
+    let (output, format) =
+        (output_folder(args.output.as_deref())?, args.to.unwrap_or(Format::Json));
+    let mut folder = Folder::new(&args.audio, output, format, options, args.folders.policy())?;
+    ensure!(
+        folder.recordings() + folder.ambiguous.len() > 0,
+        "{} holds no recording",
+        args.audio.display()
+    );
+    let mut files = Tally::default();
+    folder.ambiguous.drain(..).for_each(|doubt| files.fail(doubt));
+    let bar = bar(folder.recordings() as u64, "{wide_bar} {pos}/{len} files, {eta} left")?;
+    bar.tick();
+    folder.run(|path, result| {
+        bar.suspend(|| files.add(result).iter().for_each(|heard| tell(path, heard)));
+        bar.inc(1);
+    })?;
+    bar.finish_and_clear();
+    Ok(files.finish())
 }

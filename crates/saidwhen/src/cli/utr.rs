@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use transcript::Reader;
 
-use super::{Outcome, emit, error, note, warn};
+use super::console::{Outcome, emit, error, note, skipped_lines, warn};
+use super::reading::refuse_two_streams;
 use crate::utr::{Error, Report, Strategy, TwoPass, time_file};
 
 const EXAMPLES: &str = "\
@@ -89,26 +91,27 @@ fn strategy(method: Method, tuning: &Tuning) -> anyhow::Result<Strategy> {
     })
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
     let strategy = strategy(args.utr_strategy, &args.tuning)?;
-    let timed =
-        match time_file(&args.transcript, &args.recognised, args.output.as_deref(), &strategy) {
-            Err(cause @ Error::WrongRecording { .. }) => {
-                error(cause);
-                return Ok(Outcome::Failed);
-            }
-            other => other?,
-        };
+    refuse_two_streams([&args.transcript, &args.recognised])?;
+    let output = args.output.as_deref().filter(|path| !transcript::is_standard_stream(path));
+    let timed = match time_file(&args.transcript, &args.recognised, output, &strategy, &reader) {
+        Err(cause @ Error::WrongRecording { .. }) => {
+            error(cause);
+            return Ok(Outcome::Failed);
+        }
+        other => other?,
+    };
     if args.json {
         emit(None, |out| {
             serde_json::to_writer_pretty(&mut *out, &timed.report)?;
             writeln!(out)
         })?;
-    } else if args.output.is_none() {
+    } else if output.is_none() {
         emit(None, |out| out.write_all(timed.chat.as_bytes()))?;
     }
     summarise(&args, &timed.report);
-    Ok(Outcome::Done)
+    Ok(skipped_lines(&args.transcript, &timed.skipped))
 }
 
 fn summarise(args: &Args, report: &Report) {

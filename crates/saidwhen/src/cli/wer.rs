@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use normalize::Preset;
+use transcript::Reader;
 
-use super::{Outcome, emit, error, stdout_has_colour, warn};
+use super::console::{Outcome, emit, error, stdout_has_colour, warn};
+use super::reading::refuse_two_streams;
+use crate::advice::{Dialect, explain_warning};
 use crate::score::{self, Costs, Evaluation, Options, Pair, Resampling, Unit};
-use crate::{files, report};
+use crate::{batch, files, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,6 +33,12 @@ pub(super) struct Args {
     /// How two files pair [default: by what they hold]
     #[arg(long, ignore_case = true)]
     pair: Option<Pair>,
+    /// The reference's column, in a table or manifest [default: by its name]
+    #[arg(long, value_name = "NAME")]
+    ref_column: Option<String>,
+    /// The hypothesis's column
+    #[arg(long, value_name = "NAME")]
+    hyp_column: Option<String>,
     /// What to count
     #[arg(long, ignore_case = true, value_enum, default_value_t)]
     unit: Unit,
@@ -37,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, ignore_case = true, value_enum, default_value_t)]
     costs: Costs,
     /// none: split on white space; basic: also fold case and drop punctuation; english: also
-    /// contractions, numbers and fillers
+    /// contractions, numbers, spelling and fillers
     #[arg(
         long,
         alias = "normalise",
@@ -47,6 +56,9 @@ pub(super) struct Args {
             .try_map(|name| name.parse::<Preset>())
     )]
     normalize: Preset,
+    /// Fold letter case as this language does, such as tr [default: the one that a file declares]
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
     /// Drop these whole words from both sides
     #[arg(long, value_name = "WORD,…", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -92,16 +104,20 @@ enum Layout {
     Page,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
     let layout = args.layout()?;
+    refuse_two_streams(args.hypotheses.iter().chain([&args.reference]).chain(&args.substitutions))?;
     args.protect_inputs()?;
     let top = args.top.unwrap_or(if layout == Layout::Page { 50 } else { 12 });
     let options = Options {
+        ref_column: args.ref_column.clone(),
+        hyp_column: args.hyp_column.clone(),
+        language: args.language.clone().map(Into::into),
         pair: args.pair,
         unit: args.unit,
         costs: args.costs,
         normalize: args.normalize,
-        substitutions: args.rules()?,
+        substitutions: args.rules(&reader)?,
         ignore: args
             .ignore
             .iter()
@@ -113,6 +129,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         cpwer: args.cpwer,
         interval: args.interval || layout == Layout::Page,
         resampling: Resampling { rounds: args.rounds as usize, seed: args.seed },
+        reader,
     };
     let evaluation = score::score_files(&args.reference, &args.hypotheses, &options)?;
     for system in &evaluation.systems {
@@ -121,7 +138,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         } else {
             String::new()
         };
-        system.warnings.iter().for_each(|warning| warn(format_args!("{source}{warning}")));
+        system.warnings.iter().for_each(|warning| {
+            warn(format_args!("{source}{}", explain_warning(warning, Dialect::CommandLine)))
+        });
         if args.interval && system.interval.is_none() {
             warn(format_args!("{source}{}", score::Warning::TooFewItems));
         }
@@ -158,16 +177,16 @@ impl Args {
         };
         for input in self.hypotheses.iter().chain([&self.reference]).chain(&self.substitutions) {
             if input.is_dir() {
-                files::refuse_overwrite(output, files::by_stem(input)?.values().flatten())?;
+                files::refuse_overwrite(output, batch::by_stem(input)?.values().flatten())?;
             }
             files::refuse_overwrite(output, [input])?;
         }
         Ok(())
     }
 
-    fn rules(&self) -> anyhow::Result<Vec<(String, String)>> {
+    fn rules(&self, reader: &Reader) -> anyhow::Result<Vec<(String, String)>> {
         let Some(path) = &self.substitutions else { return Ok(Vec::new()) };
-        let rules = normalize::parse_substitutions(&transcript::read_text(path)?);
+        let rules = normalize::parse_substitutions(&reader.read_text(path)?);
         rules.with_context(|| path.display().to_string())
     }
 }

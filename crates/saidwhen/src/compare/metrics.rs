@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Metrics;
+use wer::compare::Metrics;
 
 /// `metric,value`, with four rows for each part of speech.
 pub fn metrics_csv(metrics: &Metrics) -> String {

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use model::{Kind, Language};
 use normalize::{Normalizer, Preset};
-use transcript::chat::{Document, Kind};
+use transcript::chat::Document;
 use wer::compare::Token;
-
-use super::Options;
 
 const FILLERS: [&str; 10] = ["um", "uhm", "em", "mhm", "uhhm", "eh", "uh", "hm", "mm", "hmm"];
 
@@ -44,10 +43,10 @@ pub(super) enum Spelling {
 }
 
 impl Spelling {
-    pub fn new(language: Option<&str>, options: Options) -> Self {
-        if options.exact {
+    pub fn new(language: Option<&str>, exact: bool) -> Self {
+        if exact {
             Self::Exact
-        } else if language.is_none_or(normalize::is_english) {
+        } else if language.map(Language::new).is_none_or(|it| it.is_english()) {
             Self::English
         } else {
             Self::Basic
@@ -56,7 +55,8 @@ impl Spelling {
 
     /// The words that `%mor` describes: what was meant, without retraces, fragments or punctuation.
     pub fn tokens(self, document: &Document) -> Vec<Token> {
-        let basic = Normalizer::new(Preset::Basic);
+        let basic = Normalizer::new(Preset::Basic)
+            .in_language(document.language().map(Language::new).as_ref());
         let (mut tokens, mut seen) = (Vec::new(), HashSet::<Arc<str>>::default());
         let mut shared = |text: &str| {
             seen.get(text).cloned().unwrap_or_else(|| {
@@ -76,7 +76,7 @@ impl Spelling {
                     tokens.push(Token { text: shared(text), tag: tag.clone(), utterance })
                 };
                 if self == Self::Exact {
-                    push(&word.text.to_lowercase());
+                    push(&basic.lower_case(&word.text));
                     continue;
                 }
                 // Before splitting, so that `uh-huh` and `uh_oh` keep both halves.

@@ -39,7 +39,11 @@ fn symbol(field: &str) -> &str {
 impl Confusions {
     /// Reads rows of `from to count`. `<eps>` or an empty field is nothing, `<space>` is a space,
     /// and unless the symbols are words, `ab ba` is a transposition.
-    pub fn read(path: &Path, by_words: bool) -> Result<Self, transcript::Error> {
+    pub fn read(
+        path: &Path,
+        by_words: bool,
+        reader: &transcript::Reader,
+    ) -> Result<Self, transcript::Error> {
         let mut outcomes = HashMap::<String, Outcomes>::default();
         let expected = match by_words {
             true => "a word, what it became, and a whole count",
@@ -65,7 +69,7 @@ impl Confusions {
             }
             Some(())
         };
-        let text = transcript::read_text(path)?;
+        let text = reader.read_text(path)?;
         lists::read_rows(&text, 3, expected, add).map_err(|cause| cause.in_file(path))?;
         for (symbol, seen) in outcomes.iter_mut().filter(|(symbol, _)| !symbol.is_empty()) {
             if !seen.became.contains_key(symbol) {

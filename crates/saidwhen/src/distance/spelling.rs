@@ -50,8 +50,8 @@ fn word_and_count<'a>(fields: &[&'a str]) -> Option<(&'a str, f64)> {
 
 impl Speller {
     /// Reads a word and its count on each line, or else any words, of which each counts once.
-    pub fn read(vocabulary: &Path) -> Result<Self, transcript::Error> {
-        let text = transcript::read_text(vocabulary)?;
+    pub fn read(vocabulary: &Path, reader: &transcript::Reader) -> Result<Self, transcript::Error> {
+        let text = reader.read_text(vocabulary)?;
         let mut speller = Self::default();
         speller.add_all(&text).map_err(|cause| cause.in_file(vocabulary))?;
         Ok(speller)
@@ -91,8 +91,12 @@ impl Speller {
     }
 
     /// Learns how people slip from rows of `typo correction`, each with a count or without.
-    pub fn learn(&mut self, typos: &Path) -> Result<(), transcript::Error> {
-        let text = transcript::read_text(typos)?;
+    pub fn learn(
+        &mut self,
+        typos: &Path,
+        reader: &transcript::Reader,
+    ) -> Result<(), transcript::Error> {
+        let text = reader.read_text(typos)?;
         let has_counts = text.trim_end().ends_with(|c: char| c.is_ascii_digit());
         let mut learned = false;
         let learn = |fields: &[&str]| {

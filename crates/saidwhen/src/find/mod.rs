@@ -122,8 +122,12 @@ pub enum Place {
 }
 
 /// The hits in a file of any format. Plain text is read as they are asked for.
-pub fn in_file<'a>(path: &Path, query: &'a Query) -> Result<Hits<'a>, Error> {
-    let (pieces, ready) = match transcript::open(path)? {
+pub fn in_file<'a>(
+    path: &Path,
+    query: &'a Query,
+    reader: &transcript::Reader,
+) -> Result<Hits<'a>, Error> {
+    let (pieces, ready) = match reader.open(path)? {
         Opened::Text(pieces) => (Some(pieces), Vec::new()),
         Opened::Document(document) => (None, in_transcript(document.transcript(), query)),
     };

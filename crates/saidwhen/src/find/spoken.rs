@@ -60,10 +60,10 @@ fn running_text(utterances: &[Utterance]) -> (String, Vec<Entry>) {
     let (mut text, mut entries) = (String::new(), Vec::new());
     for (index, utterance) in utterances.iter().enumerate() {
         for (place, word) in utterance.words().iter().enumerate() {
-            if !entries.is_empty() {
+            if !entries.is_empty() && (place == 0 || !word.is_joined) {
                 text.push(if place == 0 { '\n' } else { ' ' });
             }
-            let (start, end) = (word.start.or(utterance.start), word.end.or(utterance.end));
+            let (start, end) = (word.start().or(utterance.start()), word.end().or(utterance.end()));
             entries.push(Entry { byte: text.len(), utterance: index, start, end });
             text.push_str(&word.text);
         }

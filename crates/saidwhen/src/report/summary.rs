@@ -71,6 +71,14 @@ pub(super) fn details(score: &Score) -> Vec<String> {
         normalised += &format!(", ignoring {}", score.ignored.join(", "));
     }
     lines.push(format!("{pairing}; normalised: {normalised}; {costs}"));
+    let sides =
+        [("reference", &score.columns.reference), ("hypothesis", &score.columns.hypothesis)];
+    let read = sides
+        .iter()
+        .flat_map(|(side, names)| names.iter().map(move |name| format!("`{name}` as the {side}")));
+    if !score.columns.is_empty() {
+        lines.push(format!("Columns read: {}", Vec::from_iter(read).join(", ")));
+    }
     if !score.missing.is_empty() || !score.unscored.is_empty() {
         lines.push(format!(
             "{} with no hypothesis, counted as deletions; {} with no reference, not scored",

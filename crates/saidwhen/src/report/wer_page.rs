@@ -12,6 +12,7 @@ use super::summary::{
     confusion_table, details, headline, speaker_table, system_tables, worst_first,
 };
 use super::table::{Table, percent};
+use crate::advice::{Dialect, explain};
 use crate::score::{Evaluation, Item, Op, Score, Unit};
 
 /// Speakers past this many are in the JSON only.
@@ -73,7 +74,7 @@ pub fn write_wer_page(out: &mut dyn Write, evaluation: &Evaluation) -> io::Resul
     };
     let page = Page {
         reference: &evaluation.reference,
-        failures: evaluation.failure_messages(),
+        failures: evaluation.failures.iter().map(|it| explain(it, Dialect::CommandLine)).collect(),
         tables: system_tables(evaluation),
         systems: evaluation.systems.iter().map(system).collect(),
         data: evaluation.systems.iter().map(data).collect(),

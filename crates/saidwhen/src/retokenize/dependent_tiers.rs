@@ -1,12 +1,13 @@
 //! `%wor`, `%mor` and `%gra` for a main tier whose words have changed.
 
-use transcript::chat::{Bullet, Utterance};
+use model::Millis;
+use transcript::chat::Utterance;
 
 use super::main_tier::{Splice, is_terminator};
 use super::tokens::{Column, Sentence, Tagged};
 
 /// The times of the new words: those of the old words, joined, and divided by length.
-pub(super) fn word_times(old: &Utterance, splices: &[Splice]) -> Option<Vec<Option<Bullet>>> {
+pub(super) fn word_times(old: &Utterance, splices: &[Splice]) -> Option<Vec<Option<Millis>>> {
     let mut words = old.timing_words().zip(old.wor_times()?).peekable();
     let mut times = Vec::new();
     for splice in splices {
@@ -21,18 +22,17 @@ pub(super) fn word_times(old: &Utterance, splices: &[Splice]) -> Option<Vec<Opti
         if replaced.is_empty() {
             continue;
         }
-        let join =
-            |a: Bullet, b: Bullet| Bullet { start: a.start.min(b.start), end: a.end.max(b.end) };
+        let join = Millis::union;
         let whole = replaced.into_iter().flatten().reduce(join);
         let (total, mut reached) = (splice.lengths.iter().sum::<usize>() as f64, 0);
         for length in &splice.lengths {
-            let share = |whole: Bullet| {
+            let share = |whole: Millis| {
                 let at = |reached: usize| {
                     whole.start
                         + (whole.end.saturating_sub(whole.start) as f64 * reached as f64 / total)
                             as u64
                 };
-                Some(Bullet { start: at(reached), end: at(reached + length) })
+                Some(Millis { start: at(reached), end: at(reached + length) })
                     .filter(|part| part.start < part.end)
             };
             times.push(whole.and_then(share));

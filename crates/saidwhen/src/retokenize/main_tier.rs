@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use ::retokenize::{Change, Method, map, rewrite};
-use transcript::chat::{Kind, Utterance, Word, is_valid_word};
+use model::Kind;
+use transcript::chat::{Utterance, Word, is_valid_word};
 
 use super::tokens::{Sentence, Token};
 

@@ -7,11 +7,13 @@ mod tokens;
 use std::path::{Path, PathBuf};
 
 use ::retokenize::Method;
+use model::Kind;
 use serde::Serialize;
-use transcript::chat::{Document, Kind, Utterance};
+use transcript::Reader;
+use transcript::chat::{Document, Utterance};
 
-use crate::convert::{self, read_chat, stem};
-use crate::files;
+use crate::convert::{self, read_chat};
+use crate::files::{self, stem};
 use main_tier::Plan;
 pub use tokens::{Column, Sentence, Tagged, Token, sentences};
 
@@ -80,10 +82,16 @@ pub enum Error {
 }
 
 /// Retokenizes the transcript at `input` with the tokens at `tokens`.
-pub fn file(input: &Path, tokens: &Path, output: &Path, options: Options) -> Result<Report, Error> {
+pub fn file(
+    input: &Path,
+    tokens: &Path,
+    output: &Path,
+    options: Options,
+    reader: &Reader,
+) -> Result<Report, Error> {
     files::refuse_overwrite(output, [input, tokens])?;
-    let document = read_chat(input, transcript::read, &stem(output))?;
-    let text = transcript::read_text(tokens)?;
+    let document = read_chat(input, reader, &stem(output))?;
+    let text = reader.read_text(tokens)?;
     let sentences = sentences(&text).map_err(|fault| fault.in_file(tokens))?;
     let (text, report) = retokenize(&document, &sentences, options)
         .map_err(|source| Error::Unfit { path: tokens.to_owned(), source })?;

@@ -8,8 +8,6 @@ use acoustic::{Audio, SAMPLE_RATE};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 
-use crate::align::Error;
-
 /// The page holds the decoded sound in memory, at 115 MB an hour, and browsers limit that.
 pub const LONGEST_HOURS: usize = 4;
 
@@ -21,6 +19,20 @@ const PIECES_AT_ONCE: usize = 16;
 const PREDICTORS: [(f32, f32); 4] = [(0.0, 0.0), (0.9375, 0.0), (1.5, -0.75), (1.875, -0.9375)];
 /// Steps rise from here by quarters of an octave.
 const SMALLEST_STEP: f32 = 1.0 / 131_072.0;
+
+/// A recording cannot go into a page.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// It cannot be decoded.
+    #[error(transparent)]
+    Audio(#[from] acoustic::Error),
+    /// It lasts over [`LONGEST_HOURS`].
+    #[error(
+        "a review page holds at most {LONGEST_HOURS} hours of sound; write another format, or cut the recording"
+    )]
+    TooLong,
+}
 
 /// A recording, compressed for [`page`](super::page).
 pub struct Sound {
@@ -35,7 +47,7 @@ impl Sound {
         let (mut pieces, mut waiting) = (Vec::new(), Vec::new());
         let text = |samples: &[f32]| BASE64_STANDARD.encode(encode(samples));
         if audio.declared_seconds().is_some_and(|seconds| seconds > longest as f64) {
-            return Err(Error::TooLongToReview);
+            return Err(Error::TooLong);
         }
         for chunk in audio {
             waiting.extend(chunk?);
@@ -45,7 +57,7 @@ impl Sound {
                 waiting.drain(..whole);
             }
             if pieces.len() * PIECE > longest * SAMPLE_RATE {
-                return Err(Error::TooLongToReview);
+                return Err(Error::TooLong);
             }
         }
         pieces.par_extend(waiting.par_chunks(PIECE).map(text));

@@ -13,7 +13,7 @@ pub(super) fn pair(
     reference: &Source,
     hypothesis: &Source,
 ) -> Result<(), Error> {
-    let Options { rules, ids } = pairs.options;
+    let Options { rules, ids, .. } = pairs.options;
     let repeated = |Record { line, id, .. }, earlier: usize| {
         Malformed::at(line, format_args!("the id ({id}) is also on line {earlier}"))
     };

@@ -14,12 +14,12 @@ mod by_time;
 mod report;
 mod system;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use report::Report;
 pub use system::{Speaker, System, Tally};
-use transcript::{Format, Malformed};
-pub use wer::sclite::{Case, Characters, Rules};
+use transcript::{Encoding, Format, Malformed, Reader};
+pub use wer::sclite::{Case, Characters, Rules, TooLong};
 use wer::sclite::{Lexicon, Token};
 
 /// A file, and the format to read it in.
@@ -47,6 +47,8 @@ pub struct Options {
     pub rules: Rules,
     /// Where a trn id names its speaker.
     pub ids: IdStyle,
+    /// The encoding of files that are not UTF-8.
+    pub encoding: Option<Encoding>,
 }
 
 /// Where a trn id names its speaker.
@@ -68,7 +70,7 @@ pub enum Error {
     /// The two formats cannot be paired.
     #[error(
         "a {reference} reference cannot be paired with a {hypothesis} hypothesis; \
-        use trn with trn, stm with ctm, or ctm with ctm, or else `saidwhen wer`"
+        use trn with trn, stm with ctm, or ctm with ctm"
     )]
     Formats {
         /// The reference's.
@@ -76,6 +78,9 @@ pub enum Error {
         /// The hypothesis's.
         hypothesis: Format,
     },
+    /// A segment is too long.
+    #[error(transparent)]
+    TooLong(#[from] TooLong),
     /// No segment was left to score.
     #[error("{} has nothing to score", .0.display())]
     Empty(PathBuf),
@@ -91,10 +96,16 @@ pub fn score(reference: &Input, hypothesis: &Input, options: Options) -> Result<
             (reference, hypothesis) => return Err(Error::Formats { reference, hypothesis }),
         };
     let mut pairs = system::Pairs::new(options);
-    pair(&mut pairs, &Source::read(&reference.path)?, &Source::read(&hypothesis.path)?)?;
+    let mut reader = Reader::default();
+    reader.encoding = options.encoding;
+    let read = |Input { path, .. }: &Input| {
+        reader.read_text(path).map(|text| Source { path: path.clone(), text })
+    };
+    pair(&mut pairs, &read(reference)?, &read(hypothesis)?)?;
     if pairs.is_empty() {
         return Err(Error::Empty(decides_segments.path.clone()));
     }
+    pairs.check_lengths()?;
     Ok(pairs.align(reference, hypothesis))
 }
 
@@ -105,10 +116,6 @@ struct Source {
 }
 
 impl Source {
-    fn read(path: &Path) -> Result<Self, Error> {
-        Ok(Self { path: path.to_owned(), text: transcript::read_text(path)? })
-    }
-
     fn fault(&self, fault: Malformed) -> Error {
         fault.in_file(&self.path).into()
     }

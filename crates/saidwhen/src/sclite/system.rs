@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use transcript::Format;
 use wer::Counts;
-use wer::sclite::{self, Aligned, CrossEntropy, Lexicon, Token};
+use wer::sclite::{self, Aligned, CrossEntropy, Lexicon, Token, TooLong};
 
 use super::{Input, Options};
 
@@ -164,6 +164,14 @@ impl Pairs {
         let heading =
             Heading { id: id(number), speaker: index, number, place: place.map(Box::new) };
         self.pairs.push((heading, reference, hypothesis));
+    }
+
+    pub fn check_lengths(&self) -> Result<(), TooLong> {
+        self.pairs.iter().try_for_each(|(heading, said, heard)| {
+            let has_markup =
+                || [said, heard].iter().any(|side| sclite::has_markup(&self.lexicon, side));
+            sclite::check_length(&heading.id, said.len().max(heard.len()), has_markup)
+        })
     }
 
     pub fn align(self, reference: &Input, hypothesis: &Input) -> System {

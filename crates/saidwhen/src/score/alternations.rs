@@ -2,7 +2,7 @@
 
 use normalize::Normalizer;
 use transcript::Malformed;
-use wer::sclite::best_reading;
+use wer::sclite::{TooLong, best_reading, check_length};
 
 use super::passage::Passage;
 
@@ -24,10 +24,15 @@ pub(super) fn check(source: &str) -> Result<(), Malformed> {
 }
 
 /// Leaves `passage` with no alternations.
-pub(super) fn choose(passage: &mut Passage<'_>, other: &Passage<'_>, normalizer: &Normalizer) {
-    let Passage::Turns(turns) = passage else { return };
+pub(super) fn choose(
+    id: &str,
+    passage: &mut Passage<'_>,
+    other: &Passage<'_>,
+    normalizer: &Normalizer,
+) -> Result<(), TooLong> {
+    let Passage::Turns(turns) = passage else { return Ok(()) };
     if !turns.iter().any(|turn| turn.has_markup && turn.text.contains('{')) {
-        return;
+        return Ok(());
     }
     let text =
         turns.iter().map(|turn| &*turn.text).collect::<Vec<_>>().join(&format!(" {TURN_BREAK} "));
@@ -35,6 +40,11 @@ pub(super) fn choose(passage: &mut Passage<'_>, other: &Passage<'_>, normalizer:
         Passage::Plain(text) => (*text).to_owned(),
         Passage::Turns(turns) => turns.iter().flat_map(|turn| [&turn.text, " "]).collect(),
     };
+    check_length(
+        id,
+        text.split_whitespace().count().max(other.split_whitespace().count()),
+        || true,
+    )?;
     let fold = |text: &str| match text {
         TURN_BREAK => text.to_owned(),
         _ => normalizer.words(text).join(" "),
@@ -45,4 +55,5 @@ pub(super) fn choose(passage: &mut Passage<'_>, other: &Passage<'_>, normalizer:
             turn.text = text.to_owned().into();
         }
     }
+    Ok(())
 }

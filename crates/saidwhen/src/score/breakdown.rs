@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use wer::{Confusion, Confusions, Counts, Interner};
 
-use super::{Item, Pairing};
+use super::item::Item;
+use super::pairing::Pairing;
 
 /// One speaker of the reference, over all items.
 #[derive(Debug, Clone, Serialize)]

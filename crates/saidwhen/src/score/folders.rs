@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use rayon::prelude::*;
-use transcript::Format;
+use transcript::Side;
 
-use super::input::{Entry, Named, Role};
+use super::input::{Entry, Named};
 use super::keys::Keyed;
-use super::pairing::{Paired, by_keys, match_some, pair_files, require_keys, unmatched};
-use super::passage::Passage;
+use super::options::Options;
+use super::pairing::{
+    Paired, by_keys, match_some, pair_files, require_keys, unmatched, whole_text,
+};
+use super::problems::Error;
 use super::tokens::{Scored, Scorer, score_each, score_pairs};
-use super::{Error, Options, Pair};
 
 pub(super) fn score_folders(
     reference: &[Entry],
@@ -27,7 +29,7 @@ pub(super) fn score_folders(
 }
 
 pub(super) fn score_entries(jobs: Vec<(&Entry, Option<&Entry>)>, options: &Options) -> Scored {
-    score_each(jobs, None, options, |scorer, (reference, hypothesis)| {
+    score_each(jobs, None, None, options, |scorer, (reference, hypothesis)| {
         if let Err(failure) = score_file(scorer, reference, hypothesis, options) {
             scorer.notes().failures.push(failure);
         }
@@ -41,16 +43,17 @@ fn score_file(
     options: &Options,
 ) -> Result<(), Error> {
     let stem = reference.stem.as_str();
-    let one = reference.read(Role::Reference)?;
-    let other = hypothesis.map(|entry| entry.read(Role::Hypothesis)).transpose()?;
+    let one = reference.read(&options.reader_for(Side::Reference))?;
+    let other =
+        hypothesis.map(|entry| entry.read(&options.reader_for(Side::Prediction))).transpose()?;
     let mut paired = Paired::default();
     if let Some(other) = &other {
-        let is_plain = [&one, other].iter().any(|file| file.document.format() == Format::Text);
-        paired =
-            pair_files(&one, other, options.pair.or(is_plain.then_some(Pair::Whole)), options)?;
+        paired = pair_files(&one, other, true, options)?;
     } else {
-        paired.push(stem.into(), Passage::whole(&one.document), None);
+        paired.push(stem.into(), whole_text(&one), None);
     }
+    scorer.set_language(paired.language);
+    scorer.notes().columns.add([Some(&one), other.as_ref()].map(|file| file?.column()));
     let is_one_item = paired.pairs.len() == 1 && paired.notes.unscored.is_empty();
     let qualified = |id: &str| if is_one_item { stem.to_owned() } else { format!("{stem}/{id}") };
     for id in paired.notes.missing.iter_mut().chain(&mut paired.notes.unscored) {
@@ -64,15 +67,17 @@ fn score_file(
     Ok(())
 }
 
-/// A folder against a file: its stems are the file's ids. `role` is the folder's.
+/// A folder against a file: its stems are the file's ids. `side` is the folder's.
 pub(super) fn score_folder_and_file(
     folder: &[Entry],
-    role: Role,
+    side: Side,
     file: &Named,
     options: &Options,
 ) -> Result<Scored, Error> {
     let (mut read, mut failed, mut failures) = (Vec::new(), HashSet::new(), Vec::new());
-    for (stem, result) in folder.par_iter().map(|it| (&*it.stem, it.read(role))).collect::<Vec<_>>()
+    let reader = options.reader_for(side);
+    for (stem, result) in
+        folder.par_iter().map(|it| (&*it.stem, it.read(&reader))).collect::<Vec<_>>()
     {
         match result {
             Ok(named) => read.push((stem, named)),
@@ -82,13 +87,18 @@ pub(super) fn score_folder_and_file(
             }
         }
     }
-    let stems = read.iter().map(|(stem, named)| (*stem, Passage::whole(&named.document))).collect();
+    let stems = read.iter().map(|(stem, named)| (*stem, whole_text(named))).collect();
     let Keyed { keys, passages } = require_keys(file)?;
     let ids = keys.into_iter().zip(passages).filter(|(id, _)| !failed.contains(id)).collect();
-    let mut paired = match role {
-        Role::Reference => by_keys(stems, ids),
-        Role::Hypothesis => by_keys(ids, stems),
+    let mut paired = match side {
+        Side::Reference => by_keys(stems, ids),
+        Side::Prediction => by_keys(ids, stems),
     }?;
+    paired.language = file.language();
+    paired
+        .notes
+        .columns
+        .add([Side::Reference, Side::Prediction].map(|it| file.column().filter(|_| it != side)));
     paired.notes.failures = failures;
     Ok(score_pairs(paired, options))
 }

@@ -18,7 +18,7 @@ use normalize::{Normalizer, Preset};
 use rayon::prelude::*;
 use wer::{Alignment, Costs, Interner};
 
-use super::Error;
+use super::problems::Error;
 
 /// A thread keeps its vocabulary between calls until it is this large.
 const KEPT_WORDS: usize = 1 << 16;

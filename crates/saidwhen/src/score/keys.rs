@@ -1,18 +1,25 @@
-//! Passages that carry a key (an id, a recording's name, a file's stem), and matching the keys.
+//! Passages that carry a key: an id, a recording's name, or a file's stem.
 
-use std::path::Path;
+use foldhash::HashSet;
+use transcript::Malformed;
 
-use foldhash::{HashMap, HashSet};
-use transcript::Format;
-
-use super::Error;
-use super::input::{Named, is_media};
+use super::input::Named;
 use super::passage::{Passage, recordings};
+use super::problems::Error;
 
 /// A document cut up by key.
 pub(super) struct Keyed<'a> {
     pub keys: Vec<&'a str>,
     pub passages: Vec<Passage<'a>>,
+}
+
+/// What the first field of a line of plain text looks like.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Look {
+    Word,
+    /// `7`, `21st`, `well-known` or `Ann:`.
+    Either,
+    Id,
 }
 
 impl<'a> FromIterator<(&'a str, Passage<'a>)> for Keyed<'a> {
@@ -27,10 +34,12 @@ impl<'a> Keyed<'a> {
     /// whatever they look like.
     pub fn of(file: &'a Named) -> Option<Self> {
         let document = &file.document;
-        if document.format() == Format::Text {
-            let lines = document.source().lines().map(str::trim_start).filter(|l| !l.is_empty());
-            let split = |line: &'a str| line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            return Some(lines.map(split).map(|(id, text)| (id, Passage::Plain(text))).collect());
+        if file.is_plain() {
+            return Some(
+                first_fields(file)
+                    .map(|(_, field, text)| (bare(field), Passage::Plain(text)))
+                    .collect(),
+            );
         }
         let ids = document.transcript().utterances.iter().map(|said| said.id.as_deref());
         if let Some(keys) = ids.collect() {
@@ -42,23 +51,28 @@ impl<'a> Keyed<'a> {
         (!keyed.keys.is_empty()).then_some(keyed)
     }
 
-    /// How many first fields are shaped like ids, and not like a sentence's first word.
-    pub fn count_shaped(&self) -> usize {
-        // One line alone may well open with `2020`, `21st` or `well-known`.
-        let is_alone = self.keys.len() == 1;
-        let is_shaped = |key: &&&str| {
-            let has_digit = key.contains(|c: char| c.is_ascii_digit());
-            let could_be_a_word = !key.contains(['_', '/'])
-                && !key.starts_with('0')
-                && (!has_digit || (key.len() < 7 && !key.starts_with(char::is_alphabetic)));
-            let is_prose = key.contains(['\'', '’', ',', '，', '。', '"', '$', '%'])
-                || !key.ends_with(char::is_alphanumeric)
-                || (!key.is_ascii() && !key.contains(['_', '-']));
-            (has_digit || key.contains(['_', '-', '/']))
-                && !is_prose
-                && !(is_alone && could_be_a_word)
-        };
-        self.keys.iter().filter(is_shaped).count()
+    /// What the keys of `file` are, taken together. Fails if most of its lines have ids, but not all.
+    pub fn look(&self, file: &Named) -> Result<Look, Error> {
+        if !file.is_plain() || self.keys.is_empty() {
+            return Ok(Look::Id);
+        }
+        let (mut ids, mut first_word) = (0, None);
+        for (line, field, _) in first_fields(file) {
+            match look(field) {
+                Look::Id => ids += 1,
+                Look::Word => first_word = first_word.or(Some(line)),
+                Look::Either => {}
+            }
+        }
+        let are_mostly_ids = 2 * ids > self.keys.len();
+        Ok(match first_word {
+            Some(line) if are_mostly_ids => {
+                return Err(Error::LineWithoutId { path: file.path.clone(), line });
+            }
+            None if are_mostly_ids => Look::Id,
+            None if self.keys.len() > 1 && self.repeated().is_none() => Look::Either,
+            _ => Look::Word,
+        })
     }
 
     /// A key that stands twice.
@@ -73,38 +87,51 @@ impl<'a> Keyed<'a> {
     pub fn require_unique(&self, file: &Named) -> Result<(), Error> {
         let Some(id) = self.repeated() else { return Ok(()) };
         let lines = (1..).zip(file.document.source().lines());
-        let is_in = |line: &str| line.split([' ', '\t', '(', ')', ',', ';', '"']).any(|f| f == id);
-        let line = lines.filter(|(_, line)| is_in(line)).nth(1).map(|(number, _)| number);
-        let cause = format!("the id `{}` is used twice", id.escape_debug());
-        Err(transcript::Malformed { line, cause }.in_file(&file.path).into())
+        let is_in = |line: &str| {
+            line.split([' ', '\t', '(', ')', ',', ';', '"', '|']).any(|f| bare(f) == id)
+        };
+        let mut fault = Malformed::whole(format!("the id `{}` is used twice", id.escape_debug()));
+        fault.line = lines.filter(|(_, line)| is_in(line)).nth(1).map(|(number, _)| number);
+        Err(Error::RepeatedId(fault.in_file(&file.path)))
     }
 }
 
-/// For each reference key, the index of its hypothesis key. Keys that differ only in letter case,
-/// or as `audio/a1.wav` does from `a1`, match where nothing matches exactly and neither is in doubt.
-pub(super) fn match_keys(reference: &[&str], hypothesis: &[&str]) -> Vec<Option<usize>> {
-    if reference == hypothesis {
-        return (0..reference.len()).map(Some).collect();
-    }
-    let mut spare: HashMap<&str, usize> = hypothesis.iter().copied().zip(0..).collect();
-    let mut partners: Vec<_> = reference.iter().map(|key| spare.remove(key)).collect();
-    let mut loose = HashMap::<String, [Vec<usize>; 2]>::default();
-    for (key, index) in spare {
-        loose.entry(loosened(key)).or_default()[1].push(index);
-    }
-    for index in (0..reference.len()).filter(|&index| partners[index].is_none()) {
-        loose.entry(loosened(reference[index])).or_default()[0].push(index);
-    }
-    for [ours, theirs] in loose.into_values() {
-        if let ([ours], [theirs]) = (&ours[..], &theirs[..]) {
-            partners[*ours] = Some(*theirs);
-        }
-    }
-    partners
+/// Of each line that is not blank: its number, its first field, and the rest.
+fn first_fields(file: &Named) -> impl Iterator<Item = (usize, &str, &str)> {
+    let lines = (1..).zip(file.document.source().lines().map(str::trim_start));
+    lines.filter(|(_, line)| !line.is_empty()).map(|(number, line)| {
+        let (field, text) =
+            line.split_once(|c: char| c.is_whitespace() || c == '|').unwrap_or((line, ""));
+        (number, field, text)
+    })
 }
 
-fn loosened(key: &str) -> String {
-    let path = Path::new(key);
-    let stem = path.file_stem().filter(|_| is_media(path)).and_then(|stem| stem.to_str());
-    stem.unwrap_or(key).to_lowercase()
+/// `utt1:` and `[utt1]` give `utt1`.
+fn bare(field: &str) -> &str {
+    let field = field.strip_suffix([':', ',', ';']).unwrap_or(field);
+    field
+        .strip_prefix(['[', '(', '<'])
+        .and_then(|it| it.strip_suffix([']', ')', '>']))
+        .unwrap_or(field)
+}
+
+fn look(field: &str) -> Look {
+    let key = bare(field);
+    let is_prose = key.contains(['\'', '’', ',', '，', '。', '"', '$', '%'])
+        || !key.ends_with(char::is_alphanumeric)
+        || (!key.is_ascii() && !key.contains(['_', '-']));
+    let has_digit = key.contains(|c: char| c.is_ascii_digit());
+    let is_padded = matches!(key.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    if is_prose {
+        Look::Word
+    } else if key.contains('_')
+        || is_padded
+        || has_digit && (key.len() >= 7 || key.starts_with(char::is_alphabetic))
+    {
+        Look::Id
+    } else if has_digit || key.contains(['-', '/']) || field.ends_with(':') {
+        Look::Either
+    } else {
+        Look::Word
+    }
 }

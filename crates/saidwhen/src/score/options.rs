@@ -1,13 +1,23 @@
 //! How to score.
 
-use clap::ValueEnum;
+use model::Language;
 use normalize::{Normalizer, Preset};
 use serde::Serialize;
+use transcript::{Reader, Side};
 use wer::Resampling;
 
 /// How to pair, normalise and align, and what to work out beyond the counts.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Options {
+    /// Reads both sides.
+    pub reader: Reader,
+    /// The reference's column, if it is a table or a manifest.
+    pub ref_column: Option<String>,
+    /// The hypothesis's.
+    pub hyp_column: Option<String>,
+    /// Whose rules fold letter case. By default, the language that a file declares.
+    pub language: Option<Language>,
     /// How two files pair. `None` goes by what they hold.
     pub pair: Option<Pair>,
     /// What is counted.
@@ -35,6 +45,10 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            reader: Reader::default(),
+            ref_column: None,
+            hyp_column: None,
+            language: None,
             pair: None,
             unit: Unit::default(),
             costs: Costs::default(),
@@ -51,14 +65,25 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(super) fn normalizer(&self) -> Normalizer {
+    pub(super) fn reader_for(&self, side: Side) -> Reader {
+        let mut reader = self.reader.for_side(side);
+        let own = if side == Side::Reference { &self.ref_column } else { &self.hyp_column };
+        reader.selection.column = own.clone().or(reader.selection.column);
+        reader
+    }
+
+    pub(super) fn normalizer(&self, declared: Option<&Language>) -> Normalizer {
         let rules = self.substitutions.iter().map(|(from, to)| (from, to));
-        Normalizer::new(self.normalize).substituting(rules).ignoring(&self.ignore)
+        Normalizer::new(self.normalize)
+            .in_language(self.language.as_ref().or(declared))
+            .substituting(rules)
+            .ignoring(&self.ignore)
     }
 }
 
 /// A way to pair two files.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Pair {
     /// By utterance id; in plain text, each line's first field
     Ids,
@@ -69,7 +94,8 @@ pub enum Pair {
 }
 
 /// What is counted.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
     /// Words
@@ -102,7 +128,8 @@ impl Unit {
 }
 
 /// What the alignment minimises.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Costs {
     /// Every error costs 1, so the errors are as few as can be

@@ -3,18 +3,21 @@
 use std::borrow::Cow;
 use std::mem::take;
 
+use model::Language;
 use serde::Serialize;
 use transcript::{Document, Format};
 
 use super::input::Named;
-use super::keys::{Keyed, match_keys};
+use super::keys::{Keyed, Look};
+use super::options::{Options, Pair};
 use super::passage::{Passage, Recording, recordings};
-use super::problems::Notes;
-use super::{Error, Options, Pair, Warning};
+use super::problems::{Error, Notes};
+use crate::batch::partners;
 
 /// How the two sides were paired.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Pairing {
     /// By utterance id.
     Ids,
@@ -40,61 +43,85 @@ pub(super) struct Paired<'a> {
     pub how: Pairing,
     pub pairs: Vec<TextPair<'a>>,
     pub notes: Notes,
+    /// The language that a side declares.
+    pub language: Option<&'a Language>,
 }
 
+/// In a folder, a plain file `is_one_item`.
 pub(super) fn pair_files<'a>(
     reference: &'a Named,
     hypothesis: &'a Named,
-    how: Option<Pair>,
+    is_one_item: bool,
     options: &Options,
 ) -> Result<Paired<'a>, Error> {
     let both = [reference, hypothesis];
-    match how {
-        Some(Pair::Whole) => return Ok(whole(reference, hypothesis)),
-        Some(Pair::Lines) => return by_lines(reference, hypothesis),
-        Some(Pair::Ids) => {
-            return by_keys(require_keys(reference)?, require_keys(hypothesis)?);
+    let paired = match options.pair {
+        Some(Pair::Whole) => whole(reference, hypothesis),
+        Some(Pair::Lines) => by_lines(reference, hypothesis)?,
+        Some(Pair::Ids) => by_keys(require_keys(reference)?, require_keys(hypothesis)?)?,
+        None if both
+            .iter()
+            .all(|file| matches!(file.document.format(), Format::Stm | Format::Ctm)) =>
+        {
+            by_recordings(reference, hypothesis, !options.cpwer)
         }
-        None => {}
-    }
-    if both.iter().all(|file| matches!(file.document.format(), Format::Stm | Format::Ctm)) {
-        return Ok(by_recordings(reference, hypothesis, !options.cpwer));
-    }
-    let keyed = both.map(Keyed::of);
-    let counts = keyed.each_ref().map(|it| it.as_ref().map_or(0, |it| it.keys.len()));
-    let shaped = [0, 1].map(|side| match &keyed[side] {
-        Some(keyed) if is_plain(both[side]) => keyed.count_shaped(),
-        _ => counts[side],
-    });
-    let mut doubt = "not every line of both files has one, or none is shared".to_owned();
-    if let ([Some(one), Some(other)], true) = (keyed, shaped == counts && counts[0] > 0) {
-        let repeats = one.require_unique(reference).and_then(|()| other.require_unique(hypothesis));
-        let are_declared = !both.into_iter().any(is_plain);
-        match repeats {
-            Ok(()) => match by_keys(one, other) {
-                Ok(paired) => return Ok(paired),
-                Err(unshared) if are_declared && counts != [1, 1] => return Err(unshared),
-                Err(_) => {}
-            },
-            Err(repeat) if are_declared => return Err(repeat),
-            Err(repeat) => doubt = repeat.to_string(),
+        None if is_one_item && both.into_iter().any(Named::is_plain) => {
+            whole(reference, hypothesis)
         }
-    }
-    let mut paired = if both.iter().any(|file| is_running_speech(&file.document)) {
-        let holds_many = |file: &&Named| recordings(&file.document, false).len() > 1;
-        if let Some(file) = both.into_iter().find(holds_many) {
-            return Err(Error::SeveralRecordings(file.path.clone()));
-        }
-        whole(reference, hypothesis)
-    } else {
-        by_lines(reference, hypothesis)?
+        None => by_contents(both)?,
     };
-    let has_ids = |&side: &usize| is_plain(both[side]) && shaped[side] > (counts[side] / 2).max(1);
-    if let Some(side) = (0..2).find(has_ids) {
-        let path = both[side].path.clone();
-        paired.notes.warnings.push(Warning::IdsScoredAsWords { path, why: doubt });
+    Ok(Paired { language: reference.language().or(hypothesis.language()), ..paired })
+}
+
+/// Pairs two files in the one way that is plausible.
+fn by_contents(files: [&Named; 2]) -> Result<Paired<'_>, Error> {
+    let [reference, hypothesis] = files;
+    let keyed = files.map(Keyed::of);
+    let look = |side: usize| keyed[side].as_ref().map_or(Ok(Look::Word), |it| it.look(files[side]));
+    let looks = [look(0)?, look(1)?];
+    let keys = keyed.each_ref().map(|it| it.as_ref().map_or(&[][..], |it| &it.keys));
+    let is_speech = files.iter().any(|file| is_running_speech(&file.document));
+    // One line against a timed file is the whole text, and may well open with `Q3`.
+    let least = if is_speech { 2 } else { 1 };
+    let guessed = (0..2).find(|&side| {
+        files[side].is_plain() && looks[side] != Look::Word && keys[side].len() >= least
+    });
+    let doubt = guessed.map(|side| {
+        let (path, first) = (files[side].path.clone(), keys[side][0].to_owned());
+        match looks[1 - side] {
+            Look::Word => Error::OneSidedIds { path, first, other: files[1 - side].path.clone() },
+            _ => Error::IdsOrWords { path, first },
+        }
+    });
+    // Numbers that stand in the same order on both sides may as well be words.
+    let stays = |(to, from): (Option<usize>, usize)| to.is_none_or(|to| to == from);
+    let may_be_words = looks == [Look::Either; 2]
+        && keys[0].len() == keys[1].len()
+        && partners(keys[0], keys[1]).into_iter().zip(0..).all(stays);
+    let are_single = keys.map(<[_]>::len) == [1, 1];
+    if !looks.contains(&Look::Word)
+        && !may_be_words
+        && !keys[0].is_empty()
+        && let [Some(one), Some(other)] = keyed
+    {
+        one.require_unique(reference)?;
+        other.require_unique(hypothesis)?;
+        match by_keys(one, other) {
+            Err(_) if doubt.is_none() && (are_single || files.into_iter().any(Named::is_plain)) => {
+            }
+            paired => return paired,
+        }
     }
-    Ok(paired)
+    if let Some(doubt) = doubt {
+        return Err(doubt);
+    }
+    if !is_speech {
+        return by_lines(reference, hypothesis);
+    }
+    match files.into_iter().find(|file| recordings(&file.document, false).len() > 1) {
+        Some(file) => Err(Error::SeveralRecordings(file.path.clone())),
+        None => Ok(whole(reference, hypothesis)),
+    }
 }
 
 /// Whether a document is one stretch of speech cut at will, and not a list of utterances.
@@ -103,9 +130,9 @@ fn is_running_speech(document: &Document) -> bool {
     match document.format() {
         Format::Text | Format::Trn => false,
         Format::Csv | Format::Tsv | Format::JsonLines => {
-            utterances().any(|said| said.id.is_none() && said.start.is_some())
+            utterances().any(|said| said.id.is_none() && said.start().is_some())
         }
-        Format::Json => utterances().any(|said| said.id.is_none() || said.start.is_some()),
+        Format::Json => utterances().any(|said| said.id.is_none() || said.start().is_some()),
         _ => true,
     }
 }
@@ -116,31 +143,30 @@ pub(super) fn require_keys(file: &Named) -> Result<Keyed<'_>, Error> {
     Ok(keyed)
 }
 
-fn is_plain(file: &Named) -> bool {
-    file.document.format() == Format::Text
-}
-
 fn whole<'a>(reference: &'a Named, hypothesis: &'a Named) -> Paired<'a> {
     let both = [reference, hypothesis];
-    let [one, other] =
-        joined_without_ids(both).unwrap_or_else(|| both.map(|file| Passage::whole(&file.document)));
+    let [one, other] = joined_without_ids(both).unwrap_or_else(|| both.map(whole_text));
     let mut paired = Paired { how: Pairing::Whole, ..Paired::default() };
     paired.push(reference.path.file_stem().unwrap_or_default().to_string_lossy(), one, Some(other));
     paired
 }
 
-/// Two files of several utterances that have the same ids, each as one text in the reference's
-/// order. Kaldi's ids are then no more scored than trn's are.
+/// All that a file says. Kaldi's ids are no more scored than trn's are.
+pub(super) fn whole_text(file: &Named) -> Passage<'_> {
+    match file.is_plain().then(|| utterances_with_ids(file)).flatten() {
+        Some(keyed) => Passage::joined(keyed.passages.into_iter().flat_map(Passage::into_turns)),
+        None => Passage::whole(&file.document),
+    }
+}
+
+fn utterances_with_ids(file: &Named) -> Option<Keyed<'_>> {
+    let are_ids = |it: &Keyed<'_>| matches!(it.look(file), Ok(Look::Id)) && it.repeated().is_none();
+    Keyed::of(file).filter(|it| it.keys.len() > 1 && are_ids(it))
+}
+
+/// Two files that have the same ids, each as one text in the reference's order.
 fn joined_without_ids(files: [&Named; 2]) -> Option<[Passage<'_>; 2]> {
-    let keyed = |file| {
-        let is_number = |key: &&str| key.parse::<f64>().is_ok();
-        let has_ids =
-            |it: &Keyed<'_>| it.count_shaped() == it.keys.len() && !it.keys.iter().all(is_number);
-        Keyed::of(file).filter(|it| {
-            it.keys.len() > 1 && (!is_plain(file) || has_ids(it)) && it.repeated().is_none()
-        })
-    };
-    let paired = by_keys(keyed(files[0])?, keyed(files[1])?)
+    let paired = by_keys(utterances_with_ids(files[0])?, utterances_with_ids(files[1])?)
         .ok()
         .filter(|it| it.notes.unscored.is_empty())?;
     let (references, hypotheses): (Vec<_>, Vec<_>) =
@@ -188,7 +214,7 @@ pub(super) fn by_keys<'a>(
     let partners = match_some(&reference.keys, &hypothesis.keys)?;
     let unscored = unmatched(&hypothesis.keys, &partners);
     let notes = Notes { unscored, ..Notes::default() };
-    let mut paired = Paired { how: Pairing::Ids, pairs: Vec::new(), notes };
+    let mut paired = Paired { how: Pairing::Ids, notes, ..Paired::default() };
     paired.pairs.reserve_exact(partners.len());
     for ((id, passage), partner) in reference.keys.into_iter().zip(reference.passages).zip(partners)
     {
@@ -202,7 +228,7 @@ pub(super) fn match_some(
     reference: &[&str],
     hypothesis: &[&str],
 ) -> Result<Vec<Option<usize>>, Error> {
-    let partners = match_keys(reference, hypothesis);
+    let partners = partners(reference, hypothesis);
     match (reference, hypothesis) {
         ([one, ..], [other, ..]) if partners.iter().all(Option::is_none) => {
             Err(Error::NothingShared { reference: one.to_string(), hypothesis: other.to_string() })
@@ -217,7 +243,7 @@ fn by_recordings<'a>(reference: &'a Named, hypothesis: &'a Named, by_channel: bo
         side.keys().map(|(name, channel)| format!("{name} {channel}")).collect::<Vec<_>>()
     });
     let keys = keys.each_ref().map(|keys| keys.iter().map(String::as_str).collect::<Vec<_>>());
-    let partners = match_keys(&keys[0], &keys[1]);
+    let partners = partners(&keys[0], &keys[1]);
 
     let mut channels = sides.iter().flat_map(|side| side.keys().map(|(_, channel)| channel));
     let first_channel = channels.next();

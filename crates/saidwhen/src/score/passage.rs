@@ -93,7 +93,7 @@ impl<'a> Passage<'a> {
 fn turn(utterance: &Utterance, format: Format) -> Turn<'_> {
     Turn {
         speaker: utterance.speaker.as_deref(),
-        start: utterance.start,
+        start: utterance.start(),
         text: if is_excluded(utterance) { "".into() } else { utterance.text() },
         has_markup: matches!(format, Format::Trn | Format::Stm),
     }
@@ -121,7 +121,7 @@ impl<'a> Recording<'a> {
     /// The stretches that the reference asks not to score: in order, and apart.
     pub fn excluded(&self) -> Vec<Excluded> {
         let marked = self.utterances.iter().filter(|utterance| is_excluded(utterance));
-        let mut spans: Vec<Excluded> = marked.filter_map(|it| it.start.zip(it.end)).collect();
+        let mut spans: Vec<Excluded> = marked.filter_map(|it| it.start().zip(it.end())).collect();
         spans.sort_by(|a, b| a.0.total_cmp(&b.0));
         spans.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1;
@@ -148,15 +148,15 @@ impl<'a> Recording<'a> {
             match &utterance.content {
                 // A CTM's utterance is a whole channel, so its words are placed one by one.
                 Content::Words(words) if self.format == Format::Ctm => {
-                    let scored = words.iter().filter(|word| is_scored(word.start, word.end));
+                    let scored = words.iter().filter(|word| is_scored(word.start(), word.end()));
                     turns.extend(scored.map(|word| Turn {
                         speaker,
-                        start: word.start,
+                        start: word.start(),
                         text: word.text.as_str().into(),
                         has_markup: false,
                     }));
                 }
-                _ if is_scored(utterance.start, utterance.end) => {
+                _ if is_scored(utterance.start(), utterance.end()) => {
                     turns.push(Turn { speaker, ..turn(utterance, self.format) });
                 }
                 _ => {}

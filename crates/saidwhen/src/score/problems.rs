@@ -1,10 +1,12 @@
 //! What can stop scoring, and what the user should hear of though it does not.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 /// Why two sides, or two files of a batch, could not be scored.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A transcript could not be read.
     #[error(transparent)]
@@ -20,9 +22,7 @@ pub enum Error {
     SameStem(PathBuf, PathBuf),
     /// The sides have different numbers of lines.
     #[error(
-        "cannot pair the {} lines of {} with the {} of {}; choose `--pair ids` if each line opens \
-         with an id, `--pair whole` to score each file as one text, or make the counts agree for \
-         `--pair lines`",
+        "cannot pair the {} lines of {} with the {} of {}",
         reference.1, reference.0.display(), hypothesis.1, hypothesis.0.display()
     )]
     LineCounts {
@@ -35,12 +35,57 @@ pub enum Error {
     #[error("there are {0} references but {1} hypotheses")]
     ListLengths(usize, usize),
     /// A file that must be paired by ids has none.
-    #[error("{} has no ids to pair by; score it against one file, with `--pair lines` or `--pair whole`", .0.display())]
+    #[error("{} has no ids to pair by", .0.display())]
     NoIds(PathBuf),
+    /// The first fields of a text file may be ids or words.
+    #[error("the lines of {} open with fields such as `{}`, which may be ids or words", path.display(), first.escape_debug())]
+    IdsOrWords {
+        /// The file.
+        path: PathBuf,
+        /// Its first field.
+        first: String,
+    },
+    /// One text file seems to have ids, and the other side has none.
+    #[error("the lines of {} seem to open with ids, such as `{}`, and {} has none", path.display(), first.escape_debug(), other.display())]
+    OneSidedIds {
+        /// The file with ids.
+        path: PathBuf,
+        /// Its first.
+        first: String,
+        /// The file without.
+        other: PathBuf,
+    },
+    /// Most lines of a text file open with an id, but not all.
+    #[error("{}, line {line}: it opens with no id, and most lines do", path.display())]
+    LineWithoutId {
+        /// The file.
+        path: PathBuf,
+        /// Counted from 1.
+        line: usize,
+    },
+    /// A file has one id twice.
+    #[error(transparent)]
+    RepeatedId(transcript::Error),
+    /// The column that was taken for the hypothesis seems to be the reference.
+    #[error(
+        "the column `{}` of {} equals the reference; is the hypothesis in `{}`?",
+        column.escape_debug(), path.display(), other.escape_debug()
+    )]
+    SameColumn {
+        /// The hypothesis.
+        path: PathBuf,
+        /// The column that was read.
+        column: String,
+        /// Another that holds words.
+        other: String,
+    },
+    /// An item is too long to align as one.
+    #[error(transparent)]
+    TooLong(#[from] wer::sclite::TooLong),
     /// No id or file stem is on both sides.
     #[error(
         "the two sides have no id or file name in common: the reference has `{}` and the \
-         hypothesis `{}`; for two files, `--pair lines` and `--pair whole` need none",
+         hypothesis `{}`",
         reference.escape_debug(), hypothesis.escape_debug()
     )]
     NothingShared {
@@ -50,7 +95,7 @@ pub enum Error {
         hypothesis: String,
     },
     /// One side holds several recordings, and the other does not name them.
-    #[error("{} holds several recordings that the other side does not name; `--pair whole` joins them", .0.display())]
+    #[error("{} holds several recordings that the other side does not name", .0.display())]
     SeveralRecordings(PathBuf),
     /// The hypothesis has recordings that the reference lacks.
     #[error("{} has recordings that the reference lacks: {}", path.display(), Few(names))]
@@ -64,18 +109,12 @@ pub enum Error {
 
 /// Something that may make a score mean less than it seems to.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Warning {
     /// These items have no hypothesis, and count as deletions.
     Missing(Vec<String>),
     /// These hypotheses have no reference, and are not scored.
     Unscored(Vec<String>),
-    /// A file's lines seem to open with ids, which could not be used.
-    IdsScoredAsWords {
-        /// The file.
-        path: PathBuf,
-        /// Why not.
-        why: String,
-    },
     /// Words were scored in a script that has no spaces between them.
     Unspaced,
     /// The reference has no tokens, so the rate is the number of insertions.
@@ -91,15 +130,7 @@ impl Display for Warning {
         match self {
             Self::Missing(ids) => write!(f, "no hypothesis, so counted as deletions: {}", Few(ids)),
             Self::Unscored(ids) => write!(f, "no reference, so not scored: {}", Few(ids)),
-            Self::IdsScoredAsWords { path, why } => write!(
-                f,
-                "the lines of {} seem to open with ids, which were scored as words: {why}",
-                path.display()
-            ),
-            Self::Unspaced => f.write_str(
-                "this script puts no spaces between words; score characters with `--unit char`, \
-                 or `--unit mixed`",
-            ),
+            Self::Unspaced => f.write_str("this script puts no spaces between words"),
             Self::EmptyReference => {
                 f.write_str("the reference is empty, so the rate is the number of insertions")
             }
@@ -111,6 +142,28 @@ impl Display for Warning {
     }
 }
 
+/// The columns that were read, of sides that are tables or manifests.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Columns {
+    /// The reference's. Only a folder has more than one.
+    pub reference: BTreeSet<String>,
+    /// The hypothesis's.
+    pub hypothesis: BTreeSet<String>,
+}
+
+impl Columns {
+    /// Whether neither side has columns.
+    pub fn is_empty(&self) -> bool {
+        self.reference.is_empty() && self.hypothesis.is_empty()
+    }
+
+    pub(super) fn add(&mut self, [reference, hypothesis]: [Option<&str>; 2]) {
+        self.reference.extend(reference.map(str::to_owned));
+        self.hypothesis.extend(hypothesis.map(str::to_owned));
+    }
+}
+
 /// What pairing has to tell.
 #[derive(Default)]
 pub(super) struct Notes {
@@ -118,7 +171,7 @@ pub(super) struct Notes {
     pub missing: Vec<String>,
     /// Ids that only the hypothesis has.
     pub unscored: Vec<String>,
-    pub warnings: Vec<Warning>,
+    pub columns: Columns,
     pub failures: Vec<Error>,
 }
 
@@ -126,7 +179,8 @@ impl Notes {
     pub fn append(&mut self, other: Self) {
         self.missing.extend(other.missing);
         self.unscored.extend(other.unscored);
-        self.warnings.extend(other.warnings);
+        self.columns.reference.extend(other.columns.reference);
+        self.columns.hypothesis.extend(other.columns.hypothesis);
         self.failures.extend(other.failures);
     }
 }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::evaluation::{Evaluation, Score};
 use super::folders::score_entries;
-use super::input::{Entry, Input, Role};
-use super::pairing::{match_some, unmatched};
-use super::{Error, Evaluation, Options, Pairing, Score};
+use super::input::{Entry, Input};
+use super::options::Options;
+use super::pairing::{Pairing, match_some, unmatched};
+use super::problems::Error;
 
 /// The files that hold both sides of one recording.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,11 +26,11 @@ pub fn pair_folders(
     reference: &Path,
     hypothesis: &Path,
 ) -> Result<(Vec<FilePair>, Vec<String>), Error> {
-    let list = |folder: &Path, role| match Input::open(folder, role)? {
+    let list = |folder: &Path| match Input::open(folder, &Default::default())? {
         Input::Folder(entries) => Ok(entries),
         Input::File(_) => Err(Error::EmptyFolder(folder.to_owned())),
     };
-    let sides = [list(reference, Role::Reference)?, list(hypothesis, Role::Hypothesis)?];
+    let sides = [list(reference)?, list(hypothesis)?];
     let stems = sides.each_ref().map(|side| side.iter().map(|it| &*it.stem).collect::<Vec<_>>());
     let partners = match_some(&stems[0], &stems[1])?;
     let pairs = sides[0].iter().zip(&partners).map(|(entry, partner)| FilePair {

@@ -1,14 +1,19 @@
 //! Passages to token ids, and token ids to scored items.
 
+use std::borrow::Cow;
+
+use model::Language;
 use normalize::Normalizer;
 use rayon::prelude::*;
+use wer::sclite::{TooLong, check_length};
 use wer::{Alignment, Confusions, Counts, Interner};
 
+use super::alternations;
 use super::item::{Item, TurnStart};
+use super::options::{Costs, Options, Unit};
 use super::pairing::{Paired, TextPair};
 use super::passage::Passage;
 use super::problems::Notes;
-use super::{Options, Unit, alternations};
 
 /// Scored items, and the vocabulary that their token ids and speakers belong to.
 #[derive(Default)]
@@ -21,8 +26,13 @@ pub(super) struct Scored {
 
 pub(super) fn score_pairs(paired: Paired<'_>, options: &Options) -> Scored {
     let bytes = paired.pairs.iter().map(|pair| pair.reference.bytes()).sum();
-    let scored = score_each(paired.pairs, Some(bytes), options, |scorer, pair| scorer.score(pair));
-    Scored { notes: paired.notes, ..scored }
+    let mut scored =
+        score_each(paired.pairs, Some(bytes), paired.language, options, |scorer, pair| {
+            scorer.score(pair)
+        });
+    let mut notes = paired.notes;
+    notes.append(std::mem::take(&mut scored.notes));
+    Scored { notes, ..scored }
 }
 
 /// Shares `jobs` among the threads, and gathers in order what `work` scores. `bytes` is the
@@ -30,6 +40,7 @@ pub(super) fn score_pairs(paired: Paired<'_>, options: &Options) -> Scored {
 pub(super) fn score_each<T: Send>(
     jobs: Vec<T>,
     bytes: Option<usize>,
+    language: Option<&Language>,
     options: &Options,
     work: impl Fn(&mut Scorer<'_>, T) + Sync + Send,
 ) -> Scored {
@@ -41,9 +52,10 @@ pub(super) fn score_each<T: Send>(
     let batch_size = jobs.len().div_ceil(batches).max(1);
     // Growing a table costs a page fault every few words, which shows on a run of milliseconds.
     let likely_words = (bytes.unwrap_or(usize::MAX) / batches / 8).min(8000);
-    let normalizer = options.normalizer();
+    let normalizer = options.normalizer(language);
     let start = || Scorer {
-        normalizer: &normalizer,
+        normalizer: Cow::Borrowed(&normalizer),
+        language: language.cloned(),
         options,
         scored: Scored {
             items: Vec::with_capacity(batch_size),
@@ -78,7 +90,8 @@ impl Scored {
 }
 
 pub(super) struct Scorer<'a> {
-    normalizer: &'a Normalizer,
+    normalizer: Cow<'a, Normalizer>,
+    language: Option<Language>,
     options: &'a Options,
     scored: Scored,
     /// The pair being read: the reference's tokens, then the hypothesis's.
@@ -92,15 +105,32 @@ impl Scorer<'_> {
         &mut self.scored.notes
     }
 
-    pub fn score(&mut self, mut pair: TextPair<'_>) {
-        alternations::choose(&mut pair.hypothesis, &pair.reference, self.normalizer);
-        alternations::choose(&mut pair.reference, &pair.hypothesis, self.normalizer);
+    /// For the pairs that follow.
+    pub fn set_language(&mut self, language: Option<&Language>) {
+        if self.language.as_ref() != language {
+            (self.normalizer, self.language) =
+                (Cow::Owned(self.options.normalizer(language)), language.cloned());
+        }
+    }
+
+    pub fn score(&mut self, pair: TextPair<'_>) {
+        if let Err(refusal) = self.try_score(pair) {
+            self.scored.notes.failures.push(refusal.into());
+        }
+    }
+
+    fn try_score(&mut self, mut pair: TextPair<'_>) -> Result<(), TooLong> {
+        alternations::choose(&pair.id, &mut pair.hypothesis, &pair.reference, &self.normalizer)?;
+        alternations::choose(&pair.id, &mut pair.reference, &pair.hypothesis, &self.normalizer)?;
         let mut turns = Vec::new();
         self.tokens.clear();
         self.read(&pair.reference, &mut turns);
         let ref_length = self.tokens.len();
         self.read(&pair.hypothesis, &mut turns);
         let (reference, hypothesis) = self.tokens.split_at(ref_length);
+        if self.options.costs == Costs::Sclite {
+            check_length(&pair.id, reference.len().max(hypothesis.len()), || false)?;
+        }
         let alignment = wer::score_pair(reference, hypothesis, self.options.costs.into());
         let counts = Counts::from(&alignment);
         if self.options.confusions > 0 && counts.errors() > 0 {
@@ -118,6 +148,7 @@ impl Scorer<'_> {
             tokens: if keeps_tokens { self.tokens.as_slice().into() } else { Box::default() },
             turns: turns.into(),
         });
+        Ok(())
     }
 
     fn read(&mut self, passage: &Passage<'_>, starts: &mut Vec<TurnStart>) {
@@ -139,7 +170,8 @@ impl Scorer<'_> {
 
     /// Appends the tokens of `text` to a side that began at `first`.
     fn read_text(&mut self, text: &str, first: usize) {
-        let Self { normalizer, options, scored: Scored { vocabulary, .. }, tokens, ascii } = self;
+        let Self { normalizer, options, scored: Scored { vocabulary, .. }, tokens, ascii, .. } =
+            self;
         match options.unit {
             Unit::Word => {
                 normalizer.for_each_word(text, |word| tokens.push(vocabulary.intern(word)))

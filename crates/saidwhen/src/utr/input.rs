@@ -2,45 +2,29 @@
 
 use std::path::Path;
 
-use transcript::chat::{self, Bullet, Kind};
-use transcript::{Content, Transcript};
-use utr::{Mark, Span, Token, Word};
+use model::{Content, Kind, Millis, Transcript};
+use transcript::chat;
+use utr::{Token, Word};
 
-use super::Error;
+use super::error::Error;
+use crate::convert::recording_named;
 
 /// A CHAT file's utterances. A bullet that is marked as an estimate counts as none.
-pub fn utterances(document: &chat::Document) -> Vec<utr::Utterance<'_>> {
-    let marks = |marks: &[chat::OverlapMark]| {
-        marks
-            .iter()
-            .map(|mark| Mark { index: mark.index, words_before: mark.words_before })
-            .collect()
-    };
+pub(super) fn utterances(document: &chat::Document) -> Vec<utr::Utterance<'_>> {
     let utterances = document.utterances().iter().map(|utterance| utr::Utterance {
         speaker: &utterance.speaker,
-        words: utterance.words.iter().filter_map(word).collect(),
+        words: (utterance.words.iter())
+            .filter(|word| word.kind != Kind::Separator)
+            .map(|word| Word { kind: word.kind, text: &word.text })
+            .collect(),
         bullet: given(utterance),
-        lazy_overlap: utterance.lazy_overlap,
-        overlap_precedes: utterance.overlap_precedes,
-        top_marks: marks(&utterance.top_marks),
-        bottom_marks: marks(&utterance.bottom_marks),
+        overlap: utterance.overlap.clone(),
     });
     utterances.collect()
 }
 
-pub(super) fn given(utterance: &chat::Utterance) -> Option<Span> {
-    let bullet = utterance.bullet.filter(|_| !utterance.is_estimated())?;
-    Some(Span { start: bullet.start, end: bullet.end })
-}
-
-fn word(word: &chat::Word) -> Option<Word<'_>> {
-    match word.kind {
-        Kind::Plain | Kind::Filler => Some(Word::Whole(&word.text)),
-        Kind::Fragment => Some(Word::Fragment(&word.text)),
-        Kind::Untranscribed => Some(Word::Unintelligible),
-        Kind::Omitted => Some(Word::Omitted),
-        Kind::Interposed | Kind::Separator => None,
-    }
+pub(super) fn given(utterance: &chat::Utterance) -> Option<Millis> {
+    utterance.bullet.filter(|_| !utterance.is_estimated())
 }
 
 /// The timed words of the only recording, or of the one with one of `names`. Words that are timed
@@ -54,17 +38,11 @@ pub fn tokens<'a>(
         || recognised.utterances.iter().filter_map(|utterance| utterance.recording.as_deref());
     let mut wanted = None;
     if recordings().zip(recordings().skip(1)).any(|(a, b)| a != b) {
-        let named =
-            names.iter().find_map(|name| recordings().find(|r| r.eq_ignore_ascii_case(name)));
+        let named = names.iter().find_map(|name| recording_named(recognised, name));
         let missing =
             || Error::SeveralRecordings { path: path.to_owned(), wanted: names[0].to_owned() };
         wanted = Some(named.ok_or_else(missing)?);
     }
-    let span = |start: Option<f64>, end: Option<f64>| {
-        let [start, end] =
-            [start?, end?].map(|seconds| Bullet::from_seconds(seconds, seconds).start);
-        Some(Span { start, end })
-    };
     let mut tokens = Vec::new();
     for utterance in recognised
         .utterances
@@ -72,16 +50,16 @@ pub fn tokens<'a>(
         .filter(|u| wanted.is_none() || u.recording.as_deref() == wanted)
     {
         let texts: Vec<&str> = match &utterance.content {
-            Content::Words(words) if words.iter().any(|word| word.start.is_some()) => {
+            Content::Words(words) if words.iter().any(|word| word.start().is_some()) => {
                 let timed =
-                    words.iter().filter_map(|word| Some((word, span(word.start, word.end)?)));
+                    words.iter().filter_map(|word| Some((word, word.timing.span()?.millis())));
                 tokens.extend(timed.map(|(word, span)| Token { text: &word.text, span }));
                 continue;
             }
             Content::Words(words) => words.iter().map(|word| word.text.as_str()).collect(),
             Content::Text(text) => text.split_whitespace().collect(),
         };
-        if let Some(cue) = span(utterance.start, utterance.end) {
+        if let Some(cue) = utterance.timing.span().map(|span| span.millis()) {
             let (all, mut before) = (texts.iter().map(|text| text.len() + 1).sum(), 0);
             for text in texts {
                 tokens.push(Token { text, span: cue.part(before, before + text.len() + 1, all) });

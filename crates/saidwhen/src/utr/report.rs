@@ -1,13 +1,15 @@
 //! What became of each utterance, and why.
 
+use model::{Doubt, Span, Timing};
 use serde::Serialize;
 use transcript::chat;
-use utr::{Reason, Span, Status, Strategy, Timing};
+use utr::{Miss, Recovered, Strategy};
 
 use super::input::given;
 
 /// The outcome for one file. Each utterance is counted as one of kept, matched, estimated or untimed.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Report {
     /// `auto`, `global` or `two-pass`.
     pub strategy: &'static str,
@@ -29,6 +31,7 @@ pub struct Report {
 
 /// The outcome for one utterance. Times are in seconds.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct UtteranceReport {
     /// Its line in the input.
     pub line: usize,
@@ -44,59 +47,44 @@ pub struct UtteranceReport {
     pub reason: &'static str,
     /// Where it was heard, if a valid bullet could not say so.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub heard: Option<Times>,
+    pub heard: Option<Span>,
     /// The invalid bullet that it had.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub was: Option<Times>,
+    pub was: Option<Span>,
     /// If it is untimed, its proportional share of the gap, widened for forced alignment.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub window: Option<Times>,
-}
-
-/// A stretch of the recording, in seconds.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Times {
-    /// When it starts.
-    pub start: f64,
-    /// When it ends.
-    pub end: f64,
-}
-
-impl From<Span> for Times {
-    fn from(Span { start, end }: Span) -> Self {
-        let (start, end) = chat::Bullet { start, end }.seconds();
-        Self { start, end }
-    }
+    pub window: Option<Span>,
 }
 
 impl Report {
     pub(super) fn new(
         document: &chat::Document,
         strategy: &Strategy,
-        timings: &[Timing],
+        timings: &[Recovered],
         duration: u64,
     ) -> Self {
         let pairs = || document.utterances().iter().zip(timings);
         let sized: Vec<_> =
-            pairs().map(|(u, timing)| (timing.span, u.timing_words().count())).collect();
+            pairs().map(|(u, found)| (found.timing.span(), u.timing_words().count())).collect();
         let windows = utr::estimate(&sized, duration);
-        let utterances = pairs().zip(windows).map(|((utterance, timing), window)| {
-            let times = timing.span.map(Times::from);
+        let utterances = pairs().zip(windows).map(|((utterance, found), window)| {
+            let timing = found.timing.map(model::seconds);
+            let was = given(utterance).filter(|&was| Some(was) != found.timing.span());
+            let (status, reason) = names(found, was.is_some());
             UtteranceReport {
                 line: utterance.line,
                 speaker: utterance.speaker.clone(),
-                start: times.map(|times| times.start),
-                end: times.map(|times| times.end),
-                status: status_name(timing.reason.status()),
-                reason: reason_name(timing.reason),
-                heard: timing.heard.map(Times::from),
-                was: given(utterance).filter(|&was| Some(was) != timing.span).map(Times::from),
-                window: times.is_none().then(|| window.into()),
+                start: timing.start(),
+                end: timing.end(),
+                status,
+                reason,
+                heard: found.heard.map(Span::seconds),
+                was: was.map(Span::seconds),
+                window: found.miss.map(|_| window.seconds()),
             }
         });
         let utterances: Vec<_> = utterances.collect();
-        let count =
-            |status| timings.iter().filter(|timing| timing.reason.status() == status).count();
+        let count = |status| utterances.iter().filter(|it| it.status == status).count();
         Self {
             strategy: match strategy {
                 Strategy::Auto => "auto",
@@ -104,52 +92,35 @@ impl Report {
                 Strategy::TwoPass(_) => "two-pass",
             },
             declined: document.declines_alignment(),
-            kept: count(Status::Kept),
-            matched: count(Status::Matched),
-            estimated: count(Status::Estimated),
-            untimed: count(Status::Untimed),
+            kept: count("kept"),
+            matched: count("matched"),
+            estimated: count("estimated"),
+            untimed: count("untimed"),
             repaired: utterances.iter().filter(|utterance| utterance.was.is_some()).count(),
             utterances,
         }
     }
 
     pub(super) fn declined(document: &chat::Document, strategy: &Strategy) -> Self {
-        let unchanged = |utterance: &chat::Utterance| {
-            let span = utterance.bullet.map(|bullet| Span { start: bullet.start, end: bullet.end });
-            Timing {
-                span,
-                reason: if span.is_some() { Reason::Given } else { Reason::NotSought },
-                heard: None,
-            }
-        };
+        let unchanged =
+            |it: &chat::Utterance| it.bullet.map_or(Timing::Untimed, Timing::Given).into();
         let timings: Vec<_> = document.utterances().iter().map(unchanged).collect();
-        let mut report = Self::new(document, strategy, &timings, 0);
-        report.utterances.iter_mut().for_each(|utterance| utterance.window = None);
-        report
+        Self::new(document, strategy, &timings, 0)
     }
 }
 
-fn status_name(status: Status) -> &'static str {
-    match status {
-        Status::Kept => "kept",
-        Status::Matched => "matched",
-        Status::Estimated => "estimated",
-        Status::Untimed => "untimed",
-    }
-}
-
-fn reason_name(reason: Reason) -> &'static str {
-    match reason {
-        Reason::Given => "given",
-        Reason::Repaired => "repaired",
-        Reason::Recognised => "recognised",
-        Reason::Ambiguous => "ambiguous",
-        Reason::BetweenNeighbours => "between-neighbours",
-        Reason::NotRecognised => "not-recognised",
-        Reason::NotSought => "not-sought",
-        Reason::Reordered => "reordered",
-        Reason::NoWords => "no-words",
-        Reason::NoRoom => "no-room",
-        Reason::OutOfOrder => "out-of-order",
+/// Its status, and the reason for it.
+fn names(found: &Recovered, has_changed: bool) -> (&'static str, &'static str) {
+    match (found.timing, found.miss) {
+        (Timing::Given(_), _) => ("kept", if has_changed { "repaired" } else { "given" }),
+        (Timing::Measured(_), _) => ("matched", "recognised"),
+        (Timing::Estimated(_, Doubt::Ambiguous), _) => ("estimated", "ambiguous"),
+        (Timing::Estimated(_, Doubt::Moved), _) => ("estimated", "reordered"),
+        (Timing::Estimated(..), _) => ("estimated", "between-neighbours"),
+        (_, Some(Miss::NotRecognised)) => ("untimed", "not-recognised"),
+        (_, Some(Miss::NoWords)) => ("untimed", "no-words"),
+        (_, Some(Miss::NoRoom)) => ("untimed", "no-room"),
+        (_, Some(Miss::OutOfOrder)) => ("untimed", "out-of-order"),
+        (_, None) => ("untimed", "not-sought"),
     }
 }

@@ -84,7 +84,10 @@ fn a_row_with_both_texts_gives_each_side_its_own() {
     let folder =
         Folder::with(&[("m.json", manifest), ("t.csv", "id,reference,hypothesis\na,red,read\n")]);
     for path in ["m.json", "t.csv"].map(|name| folder.path(name)) {
-        let sides = [transcript::read_reference(&path), transcript::read(&path)];
+        let sides = [
+            transcript::Reader::default().for_side(transcript::Side::Reference).read(&path),
+            transcript::read(&path),
+        ];
         let texts = sides.map(|side| side.unwrap().transcript().utterances[0].text().into_owned());
         assert_eq!(texts, ["red", "read"]);
     }
@@ -116,7 +119,8 @@ fn real_files_have_the_right_words_and_times() {
     ] {
         let utterances = transcript::read(corpus(name)).unwrap().into_transcript().utterances;
         assert_eq!(utterances.iter().map(|u| u.words().len()).sum::<usize>(), words, "{name}");
-        let (first, last) = (utterances[0].start.unwrap(), utterances.last().unwrap().end.unwrap());
+        let (first, last) =
+            (utterances[0].start().unwrap(), utterances.last().unwrap().end().unwrap());
         assert!((first - start).abs().max((last - end).abs()) < 1e-3, "{name}: {first} {last}");
     }
 }

@@ -79,7 +79,8 @@ fn nothing_is_lost_or_repeated_where_a_long_file_is_cut() {
         [(&by_char, 6, "the red kite flew", LINES), (&by_word, 26, "ещё é so—the", LINES - 1)]
     {
         for (name, lines_on, columns_on) in [("long.txt", 1, 0), ("wide.txt", 0, 29)] {
-            let hits = saidwhen::find::in_file(&folder.path(name), query).unwrap();
+            let hits =
+                saidwhen::find::in_file(&folder.path(name), query, &Default::default()).unwrap();
             let hits: Vec<_> = hits.map(Result::unwrap).collect();
             assert_eq!(hits.len(), count);
             for (index, hit) in hits.iter().enumerate() {

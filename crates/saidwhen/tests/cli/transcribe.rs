@@ -80,7 +80,7 @@ fn a_folder_outlasts_a_bad_file_and_keeps_what_is_there() {
     let folder = Folder::with(&[("in/bad.wav", "not audio"), ("in/kept.txt", "typed by hand")]);
     folder.write("in/kept.mp3", HARBOUR);
     folder.write("in/new.mp3", HARBOUR);
-    transcribe(&folder, "in -o in --to txt").failed(1, &["bad.wav", "1 output already there"]);
+    transcribe(&folder, "in -o in --to txt").failed(1, &["bad.wav", "kept", "--overwrite"]);
     assert_eq!(folder.read("in/kept.txt"), "typed by hand");
     assert!(folder.read("in/new.txt").contains("warm"));
 }

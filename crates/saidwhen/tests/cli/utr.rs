@@ -128,7 +128,7 @@ fn mistakes_in_the_command_are_named() {
 }
 
 fn chat_files(set: &str) -> Vec<std::path::PathBuf> {
-    let files = saidwhen::files::by_stem(&corpus(set)).unwrap().into_values().flatten();
+    let files = saidwhen::batch::by_stem(&corpus(set)).unwrap().into_values().flatten();
     files.filter(|path| path.extension().is_some_and(|extension| extension == "cha")).collect()
 }
 

@@ -92,6 +92,30 @@ mod counting {
         let with = |rules| folder.run(["wer", "ref", "hyp", "--json", "--substitutions", rules]);
         assert_eq!(counts(&with("rules").json()), [2, 1, 0, 0]);
         with("bad").failed(2, &["bad", "line 2"]);
+        folder.write("en.glm", "i'm => {i'm / i am} / [ ] __ [ ]\n");
+        with("en.glm").failed(2, &["GLM"]);
+    }
+
+    #[test]
+    fn case_is_folded_as_the_language_does() {
+        let (reference, hypothesis) = ("İzmir'de Irmak aktı", "izmir'de ırmak aktı");
+        assert_eq!(counts(&score(reference, hypothesis, "--language tr")), [3, 0, 0, 0]);
+        assert_eq!(counts(&score("İ", "i", "--unit char")), [1, 0, 0, 0]);
+        let declared = json!({"language": "tr", "text": reference}).to_string();
+        assert_eq!(
+            counts(&run_as("json txt", &declared, hypothesis, "--json").json()),
+            [3, 0, 0, 0]
+        );
+    }
+
+    #[test]
+    fn an_item_too_long_for_sclites_rules_is_refused() {
+        let words = |count| "a ".repeat(count);
+        run(&words(500_001), "b", "--costs sclite").failed(1, &["limit", "500000"]);
+        let marked = format!("{{ a / b }} {} (s-1)", words(100_001));
+        run_as("trn trn", &marked, "b (s-1)", "").failed(1, &["`s-1`", "alternations"]);
+        let folder = Folder::with(&[("r", &marked), ("h", "b (s-1)")]);
+        folder.run(["sclite", "-r", "r", "-h", "h", "-i", "rm"]).failed(2, &["limit", "100000"]);
     }
 
     #[test]
@@ -158,18 +182,106 @@ mod pairing {
         ] {
             assert_eq!(score(text, text, "")["pairing"], "lines", "{text}");
         }
-        for text in ["utt1 red kite", "1 one\n2 two", "a_x one\nb_x two", "0001 one"] {
+        for text in ["utt1 red kite", "a_x one\nb_x two", "0001 one"] {
             assert_eq!(score(text, text, "")["pairing"], "ids", "{text}");
         }
         assert_eq!(counts(&score("a x\nb y\n", "b y\na x\n", "--pair ids")), [2, 0, 0, 0]);
     }
 
     #[test]
+    fn first_fields_that_may_be_ids_or_words_stop_the_run() {
+        let (reference, hypothesis) =
+            ("1 2 3 4\n5 6 7 8\n9 1 2 3\n", "1 2 3 4\n5 6 7 8\n9 1 2 0\n");
+        run(reference, hypothesis, "").failed(2, &["--pair ids", "--pair lines"]);
+        assert_eq!(counts(&score(reference, hypothesis, "--pair lines")), [11, 1, 0, 0]);
+        assert_eq!(counts(&score(reference, hypothesis, "--pair ids")), [8, 1, 0, 0]);
+        for text in ["1st place\n2nd place\n", "well-known facts\nre-do it\n", "Ann: hi\nBo: yo\n"]
+        {
+            run(text, text, "").failed(2, &["--pair"]);
+        }
+        // Only ids would stand in another order.
+        assert_eq!(counts(&score("1 a\n2 b\n", "2 b\n1 a\n", "")), [2, 0, 0, 0]);
+        assert_eq!(counts(&score("1 a\n1 b\n", "1 a\n1 b\n", "")), [4, 0, 0, 0]);
+    }
+
+    #[test]
+    fn ids_pair_whatever_parts_them_from_the_words() {
+        for hypothesis in [
+            "utt2: bye\nutt1: hi there",
+            "utt2 bye\nutt1\thi there",
+            "utt2|bye\nutt1|hi there",
+            "[utt2] bye\n[utt1] hi there",
+        ] {
+            assert_eq!(counts(&score("utt1: hi there\nutt2: bye\n", hypothesis, "")), [3, 0, 0, 0]);
+        }
+    }
+
+    #[test]
+    fn ids_on_one_side_are_never_scored_unasked() {
+        for (with, without) in [
+            ("u1 red\nu2 kite\n", "red\nkite\n"),
+            ("1 red\n2 kite\n", "red\nkite\n"),
+            ("u1 red", "red"),
+        ] {
+            run(with, without, "").failed(2, &["ref.txt", "hyp.txt has none", "--pair lines"]);
+            run(without, with, "").failed(2, &["ref.txt has none", "--pair whole"]);
+        }
+        assert_eq!(
+            counts(&score("u1 red\nu2 kite\n", "red\nkite\n", "--pair whole")),
+            [2, 0, 0, 0]
+        );
+        let cue = "1\n00:00:00,000 --> 00:00:01,000\nQ3 rose\n";
+        run_as("txt srt", "u1 Q3\nu2 rose\n", cue, "").failed(2, &["--pair whole"]);
+        assert_eq!(counts(&run_as("txt srt", "Q3 rose", cue, "--json").json()), [2, 0, 0, 0]);
+    }
+
+    #[test]
+    fn a_column_is_never_scored_against_itself() {
+        let folder = Folder::with(&[
+            ("t.csv", "id,text,whisper\nu1,red kite,bed night\n"),
+            ("t.jsonl", r#"{"id": "u1", "text": "red kite", "text_asr": "x"}"#),
+            ("ref.txt", "u1 red kite\n"),
+            ("named.csv", "id,reference,transcription\nu1,red kite,red\n"),
+        ]);
+        for [one, other] in [["t.csv"; 2], ["t.jsonl"; 2], ["ref.txt", "t.csv"]] {
+            folder.run(["wer", one, other]).failed(2, &["`text`", "--ref-column", "--hyp-column"]);
+        }
+        let shown =
+            folder.run(["wer", "t.csv", "t.csv", "--hyp-column", "Whisper"]).succeeded().stdout;
+        assert!(shown.starts_with("WER 100.00%"), "{shown}");
+        assert!(shown.contains("`text` as the reference, `whisper` as the hypothesis"), "{shown}");
+        let found = folder.run(["wer", "named.csv", "named.csv", "--json"]).json();
+        assert_eq!(
+            (counts(&found), &found["columns"]["reference"]),
+            ([1, 0, 1, 0], &json!(["reference"]))
+        );
+    }
+
+    #[test]
+    fn names_pair_however_they_are_composed_or_spaced() {
+        let folder = Folder::with(&[
+            ("ref/caf\u{e9}.txt", "red"),
+            ("ref/d\u{ed}a uno.txt", "kite"),
+            ("hyp/cafe\u{301}.txt", "red"),
+            ("hyp/d\u{ed}a_uno.txt", "kite"),
+            ("all.ctm", "cafe\u{301} 1 0 1 red\nd\u{ed}a_uno 1 0 1 kite\n"),
+        ]);
+        for hypothesis in ["hyp", "all.ctm"] {
+            assert_eq!(
+                counts(&folder.run(["wer", "ref", hypothesis, "--json"]).json()),
+                [2, 0, 0, 0]
+            );
+        }
+    }
+
+    #[test]
     fn what_cannot_be_paired_is_refused() {
         run("a\nb\n", "a b\n", "").failed(2, &["--pair ids", "--pair lines", "--pair whole"]);
         run("u1 a\nu2 b\nu1 c\n", "u1 a\n", "--pair ids").failed(2, &["ref.txt, line 3", "`u1`"]);
-        run("title\nu1 a\nu2 c\n", "title\nu1 a\nu2 c\n", "").failed(0, &["scored as words"]);
-        run("u1 a\nu1 c\n", "u1 a\nu2 c\n", "").failed(0, &["scored as words", "used twice"]);
+        run("title\nu1 a\nu2 c\n", "u1 a\nu2 c\n", "")
+            .failed(2, &["ref.txt, line 1", "--pair ids"]);
+        run("u1: a\nu1: c\n", "u1 a\nu2 c\n", "")
+            .failed(2, &["line 2", "used twice", "--pair lines"]);
         run_as("trn trn", "a (s-1)\nb (s-2)\n", "a (t-1)\nb (t-2)\n", "")
             .failed(2, &["`s-1`", "`t-1`"]);
     }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Editor, Tier, Utterance, main_tier};
-use crate::Malformed;
+use super::main_tier;
+use super::utterance::{Tier, Utterance};
+use crate::error::Malformed;
 
 const MAIN_TIER_RULE: &str = "an utterance starts with `*`, the speaker's code and a colon";
 
@@ -13,6 +14,7 @@ pub struct Document {
     source: String,
     pub(super) headers: Vec<Tier>,
     utterances: Vec<Utterance>,
+    faults: Vec<Malformed>,
 }
 
 /// The `@Media` header.
@@ -29,7 +31,14 @@ pub struct Media<'a> {
 impl Document {
     /// Reads CHAT. Unknown lines and codes are carried through, and dependent tiers are not checked.
     pub fn parse(text: impl Into<String>) -> Result<Self, Malformed> {
-        let mut document = Self { source: text.into(), headers: vec![], utterances: vec![] };
+        let document = Self::parse_around_faults(text.into())?;
+        document.faults.first().cloned().map_or(Ok(document), Err)
+    }
+
+    /// A malformed utterance is carried through with its tiers, and listed among the faults.
+    pub(crate) fn parse_around_faults(source: String) -> Result<Self, Malformed> {
+        let mut document = Self { source, headers: vec![], utterances: vec![], faults: vec![] };
+        let mut is_under_fault = false;
         let mut conversation_analysis = false;
         for (line, span) in logical_lines(&document.source) {
             let text = &document.source[span.clone()];
@@ -42,11 +51,13 @@ impl Document {
                         .is_some_and(|header| header.is("Options") && lists(&header.text, "CA"));
                 }
                 b'%' => {
-                    if let Some(utterance) = document.utterances.last_mut() {
+                    if let Some(utterance) =
+                        document.utterances.last_mut().filter(|_| !is_under_fault)
+                    {
                         utterance.tiers.push(tier(&document.source, span));
                     }
                 }
-                b'*' => match speaker(&text[1..]) {
+                first => match text.strip_prefix('*').and_then(speaker) {
                     Some(code) => {
                         let mut utterance = Utterance::new(code.trim_end(), line, span.clone());
                         let body = span.start + code.len() + 2..span.end;
@@ -58,15 +69,16 @@ impl Document {
                         );
                         utterance.words.shrink_to_fit();
                         document.utterances.push(utterance);
+                        is_under_fault = false;
                     }
                     // Above `@Begin` it is a title; below, passing over it would drop words.
-                    None if document.headers.is_empty() => {}
-                    None => return Err(Malformed::at(line, MAIN_TIER_RULE)),
+                    None if document.headers.is_empty() && document.utterances.is_empty() => {}
+                    None if first != b'*' && !text.contains(char::is_alphanumeric) => {}
+                    None => {
+                        document.faults.push(Malformed::at(line, MAIN_TIER_RULE));
+                        is_under_fault = true;
+                    }
                 },
-                _ if lacks_its_star(text) && !document.headers.is_empty() => {
-                    return Err(Malformed::at(line, MAIN_TIER_RULE));
-                }
-                _ => {}
             }
         }
         if document.utterances.is_empty() && document.header("Begin").is_none() {
@@ -80,6 +92,10 @@ impl Document {
     /// The text that was read.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    pub(crate) fn faults(&self) -> &[Malformed] {
+        &self.faults
     }
 
     /// The main tiers, each with its dependent tiers.
@@ -116,11 +132,6 @@ impl Document {
             kind: fields.next().unwrap_or("audio"),
             status: fields.next(),
         })
-    }
-
-    /// Starts a set of changes.
-    pub fn edit(&self) -> Editor<'_> {
-        Editor::new(self)
     }
 
     /// The file's way of ending a line.

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::utterance::{DOUBTFUL, gives};
-use super::{Bullet, Document, ESTIMATED, Kind, Media, Tier};
+use model::{Kind, Millis};
+
+use super::bullet::written;
+use super::document::{Document, Media};
+use super::utterance::{DOUBTFUL, ESTIMATED, Tier, gives};
 
 /// Headers that must stand above `@Media`, besides those about one participant.
 const ABOVE_MEDIA: [&str; 6] = ["UTF8", "Begin", "Languages", "Participants", "Options", "ID"];
@@ -20,14 +23,21 @@ const ABOVE_MEDIA: [&str; 6] = ["UTF8", "Begin", "Languages", "Participants", "O
 pub struct Editor<'a> {
     document: &'a Document,
     splices: Vec<(Range<usize>, String)>,
-    bullets: BTreeMap<usize, Option<Bullet>>,
+    bullets: BTreeMap<usize, Option<Millis>>,
     /// In the order that new tiers are written.
     tiers: BTreeMap<usize, Vec<(String, Option<String>)>>,
     media: Option<Option<String>>,
 }
 
+impl Document {
+    /// Starts a set of changes.
+    pub fn edit(&self) -> Editor<'_> {
+        Editor::new(self)
+    }
+}
+
 impl<'a> Editor<'a> {
-    pub(super) fn new(document: &'a Document) -> Self {
+    fn new(document: &'a Document) -> Self {
         let (bullets, tiers) = (BTreeMap::new(), BTreeMap::new());
         Self { document, splices: vec![], bullets, tiers, media: None }
     }
@@ -43,7 +53,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Sets or removes the bullet that closes an utterance. See also [`Self::link_media`].
-    pub fn set_bullet(&mut self, utterance: usize, bullet: Option<Bullet>) {
+    pub fn set_bullet(&mut self, utterance: usize, bullet: Option<Millis>) {
         self.bullets.insert(utterance, bullet);
     }
 
@@ -68,7 +78,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Writes `%wor`, given the time of each timing word.
-    pub fn set_wor(&mut self, index: usize, times: &[Option<Bullet>]) {
+    pub fn set_wor(&mut self, index: usize, times: &[Option<Millis>]) {
         let utterance = &self.document.utterances()[index];
         let mut tier =
             utterance.language.as_ref().map_or(String::new(), |code| format!("[- {code}] "));
@@ -82,7 +92,7 @@ impl<'a> Editor<'a> {
             if word.is_timed()
                 && let Some(Some(bullet)) = times.next()
             {
-                let _ = write!(tier, "{bullet} ");
+                let _ = write!(tier, "{} ", written(*bullet));
             }
         }
         tier += utterance.terminator.as_deref().unwrap_or_default();
@@ -181,16 +191,16 @@ impl<'a> Editor<'a> {
         self.document.source()[..span.start].trim_end().len()..span.end
     }
 
-    fn splice_bullet(&mut self, index: usize, bullet: Option<Bullet>) {
+    fn splice_bullet(&mut self, index: usize, bullet: Option<Millis>) {
         let utterance = &self.document.utterances()[index];
         let splice = match (&utterance.bullet_span, bullet) {
             _ if utterance.bullet == bullet => return,
-            (Some(old), Some(bullet)) => (old.clone(), bullet.to_string()),
+            (Some(old), Some(bullet)) => (old.clone(), written(bullet)),
             (Some(old), None) => (self.with_space_before(old), String::new()),
             (None, Some(bullet)) => {
                 let end = utterance.span.end;
                 let is_spaced = self.document.source()[..end].ends_with([' ', '\t']);
-                (end..end, format!("{}{bullet}", if is_spaced { "" } else { " " }))
+                (end..end, format!("{}{}", if is_spaced { "" } else { " " }, written(bullet)))
             }
             (None, None) => return,
         };

@@ -1,52 +1,69 @@
 //! CHAT as the common transcript model.
 
-use super::{Bullet, Document, Utterance};
-use crate::{Content, Status, Transcript, Word};
+use model::{Doubt, Kind, Language, Marks, Span, Timing, Transcript, Unworded, Word};
+
+use super::document::Document;
+use super::utterance::Utterance;
 
 impl Document {
     /// One utterance for each main tier, holding its timing words and any times from `%wor`.
-    /// Under an estimated bullet, words have the status [`Status::Estimated`], and without `%wor`
-    /// share its time. Words that `%xalign` calls doubtful have that status too.
+    /// Under an estimated bullet, words are estimated too, and without `%wor` share its time. So
+    /// are the words that `%xalign` calls doubtful.
     pub fn to_transcript(&self) -> Transcript {
-        Transcript {
-            utterances: self.utterances().iter().map(export).collect(),
-            language: self.language().map(str::to_owned),
-        }
+        let mut transcript = Transcript::from_iter(self.utterances().iter().map(export));
+        transcript.has_bullets = true;
+        transcript.with_language(self.language().map(Language::new))
     }
 }
 
-fn export(utterance: &Utterance) -> crate::Utterance {
+fn export(utterance: &Utterance) -> model::Utterance {
     let texts: Vec<&str> = utterance.timing_words().map(|word| word.text.as_str()).collect();
-    let extent = utterance.extent().map(Bullet::seconds);
+    let extent = utterance.extent().map(Span::seconds);
     let mut exported = match (utterance.wor_times(), extent) {
-        (None, Some((start, end))) if utterance.is_estimated() => {
+        (None, Some(Span { start, end })) if utterance.is_estimated() => {
             let time = |index: usize| start + (end - start) * index as f64 / texts.len() as f64;
-            let words = texts.iter().enumerate().map(|(index, text)| Word {
-                status: Status::Estimated,
-                ..Word::timed(*text, time(index), time(index + 1))
-            });
-            crate::Utterance { content: Content::Words(words.collect()), ..Default::default() }
+            let share = |index| {
+                Timing::Estimated(Span { start: time(index), end: time(index + 1) }, Doubt::Stated)
+            };
+            let words =
+                texts.iter().enumerate().map(|(index, text)| Word::new(*text, share(index)));
+            model::Utterance::from_words(words.collect())
         }
         (Some(times), _) => {
-            let words =
-                texts.iter().zip(times).map(|(text, time)| match time.map(Bullet::seconds) {
-                    Some((start, end)) => Word::timed(*text, start, end),
-                    None => Word::untimed(*text),
-                });
-            let mut words: Vec<_> = words.collect();
+            let timing = |time: Option<_>| {
+                time.map_or(Timing::Untimed, |it| Timing::Given(Span::seconds(it)))
+            };
+            let mut words: Vec<_> = texts
+                .iter()
+                .zip(times)
+                .map(|(text, time)| Word::new(*text, timing(time)))
+                .collect();
             let guessed = 0..if utterance.is_estimated() { words.len() } else { 0 };
             for at in guessed.chain(utterance.doubtful_words()) {
-                if let Some(word) = words.get_mut(at).filter(|word| word.start.is_some()) {
-                    word.status = Status::Estimated;
+                if let Some(word) = words.get_mut(at) {
+                    word.timing = word.timing.doubted(Doubt::Stated);
                 }
             }
-            crate::Utterance::from_words(words)
+            model::Utterance::from_words(words)
         }
-        (None, _) => crate::Utterance::from_text(texts.join(" ")),
+        (None, _) => model::Utterance::from_text(texts.join(" ")),
     };
-    exported.speaker = Some(utterance.speaker.clone());
-    if let Some((start, end)) = extent {
-        (exported.start, exported.end) = (Some(start), Some(end));
+    exported.timing = extent.map_or(exported.timing, Timing::Given);
+    // Only a bullet is the transcriber's word for where an utterance is.
+    if utterance.is_estimated() || extent.is_none() {
+        exported.timing = exported.timing.doubted(Doubt::Stated);
     }
-    exported
+    exported.marks = Some(marks(utterance)).filter(|it| *it != Marks::default()).map(Box::new);
+    exported.with_speaker(Some(utterance.speaker.clone()))
+}
+
+fn marks(utterance: &Utterance) -> Marks {
+    let (mut unworded, mut words_before) = (Vec::new(), 0);
+    for word in utterance.words.iter().filter(|word| word.kind != Kind::Separator) {
+        match word.kind {
+            kind if kind.is_word() => words_before += 1,
+            kind => unworded.push(Unworded { kind, text: word.text.clone(), words_before }),
+        }
+    }
+    Marks { unworded, overlap: utterance.overlap.clone() }
 }

@@ -1,6 +1,6 @@
 //! The markup inside a word.
 
-use super::Kind;
+use model::Kind;
 
 const OVERLAP_MARKS: &str = "⌈⌉⌊⌋";
 /// Stress, pitch, voice quality, intonation and latching.

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::{Status, Transcript};
+use model::{Millis, OverlapMark, Span, Status, Timing, Transcript};
 
 const HEAD: &str =
     "@UTF8\n@Begin\n@Languages:\teng\n@Participants:\tCHI Child\n@ID:\teng|x|CHI|||||Child|||\n";
@@ -26,8 +26,8 @@ fn edited(text: &str, change: impl FnOnce(&mut Editor)) -> String {
     editor.finish().replace('\u{15}', "•")
 }
 
-fn bullet(start: u64, end: u64) -> Option<Bullet> {
-    Some(Bullet { start, end })
+fn bullet(start: u64, end: u64) -> Option<Millis> {
+    Some(Span { start, end })
 }
 
 #[test]
@@ -60,9 +60,9 @@ fn timing_and_morphology_see_different_words() {
 #[test]
 fn marks_and_bullets_are_found() {
     let found = utterance("+< [- spa] a •0_5•\n\tb ⌈2 c ⌉2 ⌊d⌋ +//? [+ x] •5_9•");
-    assert!(found.lazy_overlap);
-    assert_eq!(found.top_marks, [OverlapMark { index: Some(2), words_before: 2 }]);
-    assert_eq!(found.bottom_marks, [OverlapMark { index: None, words_before: 3 }]);
+    assert!(found.overlap.is_lazy);
+    assert_eq!(found.overlap.top, [OverlapMark { index: Some(2), words_before: 2 }]);
+    assert_eq!(found.overlap.bottom, [OverlapMark { index: None, words_before: 3 }]);
     assert_eq!((found.bullet, found.extent()), (bullet(5, 9), bullet(0, 9)));
     assert_eq!(
         (found.language.as_deref(), found.terminator.as_deref()),
@@ -106,8 +106,12 @@ fn files_read_alike_however_they_were_saved() {
 
 #[test]
 fn an_utterance_is_never_passed_over() {
-    for line in ["*CHI hello there: you .", "CHI:\thello ."] {
-        assert_eq!(Document::parse(format!("{HEAD}{line}\n")).unwrap_err().line, Some(6));
+    for line in ["*CHI hello there: you .", "CHI:\thello .", "and then some ."] {
+        let text = format!("{HEAD}*CHI:\tone .\n{line}\n%wor:\tits own\n*CHI:\ttwo .\n");
+        assert_eq!(Document::parse(&text).unwrap_err().line, Some(7));
+        let around = Document::parse_around_faults(text).unwrap();
+        assert_eq!((around.faults().len(), around.utterances().len()), (1, 2));
+        assert!(around.utterances()[0].tiers.is_empty());
     }
     assert!(Document::parse("hello\n").unwrap_err().cause.contains("not CHAT"));
 }
@@ -152,15 +156,15 @@ fn linking_keeps_the_recordings_name_and_kind() {
 fn an_estimate_is_not_read_as_a_measurement() {
     let text = "*A:\ta b . •0_1000•\n%xalign:\tmine:x note; utr:auto estimated\n";
     let words = parse(text).to_transcript().utterances[0].words().into_owned();
-    assert_eq!((words[1].start, words[1].status), (Some(0.5), Status::Estimated));
+    assert_eq!((words[1].start(), words[1].status()), (Some(0.5), Status::Estimated));
     assert!(
         edited(text, |editor| editor.mark_estimated(0, None)).ends_with("%xalign:\tmine:x note\n")
     );
 }
 
 fn said(speaker: &str, text: &str, start: f64, end: f64) -> crate::Utterance {
-    let (speaker, start, end) = (Some(speaker.to_owned()), Some(start), Some(end));
-    crate::Utterance { speaker, start, end, ..crate::Utterance::from_text(text) }
+    let timing = Timing::Given(Span { start, end });
+    crate::Utterance::from_text(text).with_speaker(Some(speaker.to_owned())).with_timing(timing)
 }
 
 #[test]
@@ -171,7 +175,10 @@ fn other_transcripts_become_chat() {
         said("SPEAKER_01", "Yes!", 3.0, 4.0),
         said("Zoë Brown", "xx xxx", 1.0, 2.0),
     ];
-    let text = from_transcript(&Transcript { utterances, language: Some("en-US".into()) }, "talk");
+    let text = from_transcript(
+        &Transcript::from_iter(utterances).with_language(Some("en-US".into())),
+        "talk",
+    );
     let lines: Vec<_> = text.lines().map(|line| line.replace('\u{15}', "•")).collect();
     assert_eq!(lines[3], "@Participants:\tSPE01 SPEAKER_01 Participant, ZOB Zoë_Brown Participant");
     assert_eq!(
@@ -222,10 +229,10 @@ proptest! {
         let time = |index| index as f64;
         let words = texts.iter().enumerate().map(|(i, text)| crate::Word::timed(text, time(i), time(i + 1)));
         let utterances = vec![crate::Utterance::from_words(words.collect())];
-        let text = from_transcript(&Transcript { utterances, language: None }, "m");
+        let text = from_transcript(&Transcript::from_iter(utterances), "m");
         let read = parse(&text).to_transcript();
         let words = read.utterances[0].words();
         prop_assert_eq!(words.len() + text.matches(" &=").count() + text.matches("\t&=").count(), texts.len(), "{}", text);
-        prop_assert!(words.iter().all(|word| word.status == Status::Aligned), "{}", text);
+        prop_assert!(words.iter().all(|word| word.status() == Status::Aligned), "{}", text);
     }
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::Bullet;
+use model::{Kind, Millis, Overlap, Span};
+
+use super::scanner::word_times;
 
 /// The word by which an entry of `%xalign` says that the utterance's bullet was not measured.
-pub const ESTIMATED: &str = "estimated";
+pub(super) const ESTIMATED: &str = "estimated";
 /// The word before a list of the words whose times are doubtful.
 pub(super) const DOUBTFUL: &str = "doubtful";
 
@@ -25,19 +27,13 @@ pub struct Utterance {
     /// Such as `.` or `+//?`.
     pub terminator: Option<String>,
     /// The bullet that closes the main tier.
-    pub bullet: Option<Bullet>,
-    /// Whether it has the linker `+<`: it starts before an earlier utterance ends.
-    pub lazy_overlap: bool,
-    /// Whether it has `[<]`: some of it was said during an earlier utterance.
-    pub overlap_precedes: bool,
-    /// Each `⌈`, where a later utterance starts to overlap this one.
-    pub top_marks: Vec<OverlapMark>,
-    /// Each `⌊`, where this one starts to overlap an earlier utterance.
-    pub bottom_marks: Vec<OverlapMark>,
+    pub bullet: Option<Millis>,
+    /// Where other speech crosses it.
+    pub overlap: Overlap,
     /// The dependent tiers.
     pub tiers: Vec<Tier>,
     pub(super) bullet_span: Option<Range<usize>>,
-    pub(super) inner_bullets: Vec<(Bullet, Range<usize>)>,
+    pub(super) inner_bullets: Vec<(Millis, Range<usize>)>,
 }
 
 /// A header or a dependent tier.
@@ -68,34 +64,6 @@ pub struct Word {
     pub replacement: Vec<Word>,
 }
 
-/// What a [`Word`] stands for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// An ordinary word.
-    Plain,
-    /// `&-um`.
-    Filler,
-    /// `&+fr`, or the nonword `&~gaga`.
-    Fragment,
-    /// `xxx`, `yyy` or `www`.
-    Untranscribed,
-    /// `0is`, which was not said.
-    Omitted,
-    /// `&*INV:mhm`, which someone else said meanwhile.
-    Interposed,
-    /// `,`, `‡` or `„`.
-    Separator,
-}
-
-/// Where an overlap starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct OverlapMark {
-    /// The digit that pairs `⌈2` with `⌊2`.
-    pub index: Option<u8>,
-    /// How many timing words stand before it.
-    pub words_before: usize,
-}
-
 impl Tier {
     pub(super) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
@@ -105,7 +73,7 @@ impl Tier {
 impl Word {
     /// Whether it is timed, and has a place in `%wor`.
     pub fn is_timed(&self) -> bool {
-        matches!(self.kind, Kind::Plain | Kind::Filler)
+        self.kind.is_word()
     }
 }
 
@@ -119,10 +87,7 @@ impl Utterance {
             language: None,
             terminator: None,
             bullet: None,
-            lazy_overlap: false,
-            overlap_precedes: false,
-            top_marks: vec![],
-            bottom_marks: vec![],
+            overlap: Overlap::default(),
             tiers: vec![],
             bullet_span: None,
             inner_bullets: vec![],
@@ -155,8 +120,8 @@ impl Utterance {
 
     /// The time of each of [`Self::timing_words`]. `None` without a `%wor` tier that has one item
     /// for each.
-    pub fn wor_times(&self) -> Option<Vec<Option<Bullet>>> {
-        let times = super::main_tier::word_times(&self.tier("wor")?.text);
+    pub fn wor_times(&self) -> Option<Vec<Option<Millis>>> {
+        let times = word_times(&self.tier("wor")?.text);
         (times.len() == self.timing_words().count()).then_some(times)
     }
 
@@ -166,9 +131,9 @@ impl Utterance {
     }
 
     /// What its bullets cover, those between words included.
-    pub fn extent(&self) -> Option<Bullet> {
+    pub fn extent(&self) -> Option<Millis> {
         let bullets = self.inner_bullets.iter().map(|(bullet, _)| *bullet).chain(self.bullet);
-        bullets.reduce(|a, b| Bullet { start: a.start.min(b.start), end: a.end.max(b.end) })
+        Span::around(bullets)
     }
 
     /// Whether `%xalign` marks its bullet as an estimate, with an entry like `utr:auto estimated`.
@@ -182,18 +147,6 @@ impl Utterance {
         let entries = self.tier("xalign").into_iter().flat_map(|tier| tier.text.split(';'));
         let places = entries.filter(|entry| gives(entry, DOUBTFUL)).flat_map(str::split_whitespace);
         places.filter_map(|place| place.parse::<usize>().ok()?.checked_sub(1))
-    }
-
-    /// Whether it has `+<` or `⌊`.
-    pub fn is_overlap(&self) -> bool {
-        self.lazy_overlap || !self.bottom_marks.is_empty()
-    }
-
-    /// Whether it has a transcribed word. Without one it may overlap its speaker's other utterances.
-    pub fn is_transcribed(&self) -> bool {
-        let is_transcribed =
-            |kind| matches!(kind, Kind::Plain | Kind::Filler | Kind::Fragment | Kind::Omitted);
-        self.words.iter().any(|word| is_transcribed(word.kind))
     }
 }
 

@@ -1,28 +1,122 @@
 //! A JSON object that holds speech: a whole file, a segment, a manifest's row or a word.
 
+use std::borrow::Cow;
 use std::cell::Cell;
+use std::fmt;
 
-use serde::de::Error;
+use model::{Content, Timing, Utterance};
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::own::FORMAT;
-use super::services::Results;
-use super::values::{Loose, Offsets, Time};
-use super::words::{Item, complete, pieces, share_out, timed_tokens};
+use super::values::{IfText, Loose, Time};
+use super::words::{Item, complete, pieces, share_out};
 use crate::assemble::{Piece, Row, attach_as_in, attach_if_marked, turns, whole_words};
-use crate::error::quoted;
-use crate::time::rounded;
-use crate::{Content, Utterance};
-
-/// An object, and the speech in it if any of its keys hold some.
-#[derive(Debug)]
-pub(super) struct Node(pub Option<Found>);
+use crate::columns;
+use crate::selection::Selection;
+use crate::time::{checked, rounded};
 
 /// How deep segments may lie in segments. Each level takes much stack, and no tool writes over 3.
 const MAX_DEPTH: usize = 16;
 
 thread_local! {
     static DEPTH: Cell<usize> = const { Cell::new(0) };
+}
+
+/// An object's keys, under whichever of their synonyms it uses.
+#[derive(Default)]
+pub(super) struct Node {
+    pub heading: Row,
+    /// Each key that may hold words, and its text unless that is null.
+    pub texts: Vec<(String, Option<String>)>,
+    /// Finer accounts of its speech, if it has keys for them.
+    pub segments: Option<Vec<Row>>,
+    pub words: Option<Vec<Piece>>,
+    pub language: Option<String>,
+    pub status: Option<String>,
+    pub error: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// The value of the synonym that stands first in its list.
+struct Best<T>(Option<(usize, T)>);
+
+impl<T> Best<T> {
+    fn offer(&mut self, rank: usize, value: Option<T>) {
+        if self.0.as_ref().is_none_or(|(best, _)| rank < *best) && value.is_some() {
+            self.0 = value.map(|value| (rank, value));
+        }
+    }
+
+    fn take(&mut self) -> Option<T> {
+        self.0.take().map(|(_, value)| value)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Name {
+    Id,
+    Recording,
+    Audio,
+    Channel,
+    Speaker,
+    Language,
+    Status,
+    Error,
+}
+
+#[derive(Clone, Copy)]
+enum Moment {
+    Start,
+    End,
+    Offset,
+    Duration,
+}
+
+enum Field {
+    Name(Name, usize),
+    Time(Moment, usize),
+    Timestamp,
+    Confidence,
+    Segments(usize),
+    Words,
+    Other,
+}
+
+/// What a key in lower case stands for, and its rank among its synonyms.
+fn field(key: &str) -> Field {
+    match key {
+        "id" => Field::Name(Name::Id, 0),
+        "utt_id" | "utterance_id" => Field::Name(Name::Id, 1),
+        "key" => Field::Name(Name::Id, 2),
+        "recording" | "recording_id" => Field::Name(Name::Recording, 0),
+        "session_id" => Field::Name(Name::Recording, 1),
+        "audio_filepath" => Field::Name(Name::Audio, 0),
+        "audio" => Field::Name(Name::Audio, 1),
+        "path" | "file_name" => Field::Name(Name::Audio, 2),
+        "channel" => Field::Name(Name::Channel, 0),
+        "speaker" => Field::Name(Name::Speaker, 0),
+        "speaker_id" => Field::Name(Name::Speaker, 1),
+        "language" => Field::Name(Name::Language, 0),
+        "language_code" | "lang" => Field::Name(Name::Language, 1),
+        "status" => Field::Name(Name::Status, 0),
+        "error" => Field::Name(Name::Error, 0),
+        "start" => Field::Time(Moment::Start, 0),
+        "start_time" | "starttime" => Field::Time(Moment::Start, 1),
+        "end" => Field::Time(Moment::End, 0),
+        "end_time" | "endtime" => Field::Time(Moment::End, 1),
+        "offset" => Field::Time(Moment::Offset, 0),
+        "duration" => Field::Time(Moment::Duration, 0),
+        "timestamp" => Field::Timestamp,
+        "confidence" => Field::Confidence,
+        "utterances" => Field::Segments(0),
+        "segments" => Field::Segments(1),
+        "chunks" => Field::Segments(2),
+        // The second is Vosk's.
+        "words" | "result" => Field::Words,
+        _ => Field::Other,
+    }
 }
 
 impl<'de> Deserialize<'de> for Node {
@@ -32,249 +126,149 @@ impl<'de> Deserialize<'de> for Node {
             return Err(D::Error::custom(format!("segments nest over {MAX_DEPTH} deep")));
         }
         DEPTH.set(depth + 1);
-        let fields = Fields::deserialize(deserializer);
+        let node = deserializer.deserialize_map(Keys { is_outermost: depth == 0 });
         DEPTH.set(depth);
-        Self::try_from(fields?).map_err(D::Error::custom)
+        node
     }
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Found {
-    pub rows: Vec<Row>,
-    pub language: Option<String>,
-    /// A manifest's `text`, where `rows` has its `pred_text`.
-    pub reference: Option<String>,
-    /// Whether it has a key for a prediction.
-    pub is_predicted: bool,
-    pub is_own: bool,
-    pub says_millis: bool,
+struct Keys {
+    /// Only there may a user name any key as the one with the words.
+    is_outermost: bool,
 }
 
-/// Synonyms have a field each, since one object may use several.
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "an object")]
-struct Fields {
-    format: Loose,
-    language: Loose,
-    language_code: Loose,
-    lang: Loose,
-    /// Vosk's words, or whisper.cpp's language.
-    result: Loose<Item>,
-    /// AssemblyAI's, whose times are milliseconds.
-    acoustic_model: Loose,
+impl<'de> Visitor<'de> for Keys {
+    type Value = Node;
 
-    utterances: Option<Vec<Node>>,
-    segments: Option<Vec<Node>>,
-    chunks: Option<Vec<Node>>,
-    transcription: Loose<Node>,
-    results: Loose<Box<Results>>,
-
-    words: Loose<Item>,
-    tokens: Loose<Item>,
-    pred_text: Loose,
-    #[serde(alias = "hyp")]
-    hypothesis: Loose,
-    #[serde(alias = "pred")]
-    prediction: Loose,
-    #[serde(alias = "Text", alias = "TEXT")]
-    text: Loose,
-    #[serde(alias = "Transcript")]
-    transcript: Loose,
-    sentence: Loose,
-    #[serde(alias = "ref")]
-    reference: Loose,
-    word: Loose,
-
-    #[serde(alias = "ID", alias = "Id")]
-    id: Loose,
-    utt_id: Loose,
-    utterance_id: Loose,
-    key: Loose,
-    recording: Loose,
-    recording_id: Loose,
-    session_id: Loose,
-    audio_filepath: Loose,
-    audio: Loose,
-    path: Loose,
-    file_name: Loose,
-    channel: Loose,
-    #[serde(alias = "Speaker")]
-    speaker: Loose,
-    speaker_id: Loose,
-
-    #[serde(alias = "Start")]
-    start: Time,
-    #[serde(alias = "startTime")]
-    start_time: Time,
-    offset: Time,
-    #[serde(alias = "End")]
-    end: Time,
-    #[serde(alias = "endTime")]
-    end_time: Time,
-    duration: Time,
-    timestamp: Loose,
-    offsets: Loose<Offsets>,
-    confidence: Loose,
-}
-
-impl TryFrom<Fields> for Node {
-    type Error = String;
-
-    fn try_from(mut fields: Fields) -> Result<Self, String> {
-        use std::mem::take;
-        let format = take(&mut fields.format).text().filter(|name| name.starts_with("saidwhen/"));
-        if let Some(format) = format.as_deref().filter(|&format| format != FORMAT) {
-            return Err(format!(
-                "the format is {}, and this version reads `{FORMAT}`",
-                quoted(format)
-            ));
-        }
-        let nested = match take(&mut fields.result) {
-            words @ Loose::List(_) if fields.words.is_nothing() => {
-                fields.words = words;
-                None
-            }
-            other => other.object().and_then(|result| result.language),
-        };
-        let named = [&mut fields.language, &mut fields.language_code, &mut fields.lang].map(take);
-        let mut found = Found {
-            language: named.into_iter().find_map(Loose::text).or(nested),
-            is_own: format.is_some(),
-            says_millis: !fields.acoustic_model.is_nothing(),
-            ..Found::default()
-        };
-        let heading = fields.heading();
-        let has_speech = fields.read_speech(heading, &mut found)?;
-        Ok(Self(has_speech.then_some(found)))
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
     }
-}
 
-impl Fields {
-    /// Everything but what was said.
-    fn heading(&mut self) -> Row {
-        fn first<const N: usize>(fields: [&mut Loose; N]) -> Option<String> {
-            fields.into_iter().find_map(|field| std::mem::take(field).text())
-        }
-        let [from, to] = match (std::mem::take(&mut self.timestamp), &self.offsets) {
-            (Loose::List(pair), _) => {
-                let mut times =
-                    pair.into_iter().map(|time| crate::time::checked(time.number()?).ok());
-                [times.next().flatten(), times.next().flatten()]
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Node, A::Error> {
+        let mut node = Node::default();
+        let (mut names, mut times) = ([(); 8].map(|()| Best(None)), [(); 4].map(|()| Best(None)));
+        let (mut segments, mut is_numbered) = (Best(None), false);
+        while let Some(Key(key)) = object.next_key()? {
+            let is_lower = !key.contains(|c: char| c.is_ascii_uppercase());
+            match if is_lower { field(&key) } else { field(&key.to_ascii_lowercase()) } {
+                Field::Name(name, rank) => {
+                    let value: Loose = object.next_value()?;
+                    is_numbered |= matches!((name, rank, &value), (Name::Id, 0, Loose::Integer(_)));
+                    names[name as usize].offer(rank, value.text());
+                }
+                Field::Time(moment, rank) => {
+                    times[moment as usize].offer(rank, object.next_value::<Time>()?.0);
+                }
+                Field::Timestamp => {
+                    let Loose::List(pair) = object.next_value::<Loose>()? else { continue };
+                    for (moment, time) in [Moment::Start, Moment::End].into_iter().zip(pair) {
+                        times[moment as usize]
+                            .offer(2, time.number().and_then(|it| checked(it).ok()));
+                    }
+                }
+                Field::Confidence => {
+                    node.heading.confidence = object.next_value::<Loose>()?.number()
+                }
+                Field::Segments(rank) => {
+                    let Some(nodes) = object.next_value()? else { continue };
+                    let rows = rows_of(nodes).map_err(A::Error::custom)?;
+                    segments.offer(if rows.is_empty() { usize::MAX } else { rank }, Some(rows));
+                }
+                Field::Words => match object.next_value::<Loose<Item>>()? {
+                    Loose::List(items) => {
+                        node.words = Some(pieces(items).map_err(A::Error::custom)?)
+                    }
+                    Loose::Text(text) => node.texts.push((key.into_owned(), Some(text))),
+                    _ => {}
+                },
+                Field::Other if columns::holds(&key).is_some() => {
+                    match object.next_value::<Loose>()? {
+                        Loose::List(_) | Loose::Object(_) => {}
+                        text => node.texts.push((key.into_owned(), text.text())),
+                    }
+                }
+                Field::Other if self.is_outermost => {
+                    let IfText(text) = object.next_value()?;
+                    node.texts.extend(text.map(|text| (key.into_owned(), Some(text))));
+                }
+                Field::Other => drop(object.next_value::<IgnoredAny>()?),
             }
-            (_, Loose::Object(offsets)) => offsets.seconds(),
-            _ => [None; 2],
-        };
-        let audio =
-            first([&mut self.audio_filepath, &mut self.audio, &mut self.path, &mut self.file_name]);
-        let whole_file = audio.as_ref().and(self.duration.0).map(|_| 0.0);
-        let stated_start = self.start.0.or(self.start_time.0).or(from);
-        let start = stated_start.or(self.offset.0).or(whole_file);
-        let after_duration =
-            start.zip(self.duration.0).map(|(start, length)| rounded(start + length));
-        let end = self.end.0.or(self.end_time.0).or(to).or(after_duration);
-        let recording = first([&mut self.recording, &mut self.recording_id, &mut self.session_id]);
+        }
+        let [id, recording, audio, channel, speaker, language, status, error] =
+            names.map(|mut it| it.take());
+        let [stated_start, end, offset, duration] = times.map(|mut it| it.take());
+        let start = stated_start.or(offset).or(audio.as_ref().and(duration).map(|_| 0.0));
+        let end = end.or(start.zip(duration).map(|(start, length)| rounded(start + length)));
+        let mut utterance = Utterance::default()
+            .with_source(recording, channel)
+            .with_speaker(speaker)
+            .with_timing(Timing::given(start, end));
         // Whisper numbers its segments; those numbers pair with nothing in another file.
-        if matches!(self.id, Loose::Integer(_)) && stated_start.is_some() {
-            self.id = Loose::Nothing;
-        }
-        let utterance = Utterance {
-            id: first([&mut self.id, &mut self.utt_id, &mut self.utterance_id, &mut self.key]),
-            recording,
-            channel: first([&mut self.channel]),
-            speaker: first([&mut self.speaker, &mut self.speaker_id]),
-            start,
-            end: end.map(|end| start.map_or(end, |start| end.max(start))),
-            content: Content::default(),
-        };
-        let confidence = std::mem::take(&mut self.confidence).number();
-        Row { utterance, audio, is_excerpt: self.offset.0.is_some(), confidence }
+        utterance.id = id.filter(|_| !(is_numbered && stated_start.is_some()));
+        let heading = Row { utterance, audio, is_excerpt: offset.is_some(), ..node.heading };
+        Ok(Node { heading, segments: segments.take(), language, status, error, ..node })
+    }
+}
+
+impl Node {
+    /// The places in `texts` that fit best.
+    pub fn best(&self, selection: &Selection) -> impl Iterator<Item = usize> {
+        columns::best(self.texts.iter().map(|(key, _)| key.as_str()), selection)
     }
 
-    /// Takes the finest account that the object gives. False if it gives none.
-    fn read_speech(self, mut heading: Row, found: &mut Found) -> Result<bool, String> {
-        let (listed, transcription) = match self.transcription {
-            Loose::List(list) => (
-                Some(list.into_iter().map(|node| node.object().unwrap_or(Node(None))).collect()),
-                None,
-            ),
-            other => (None, other.text()),
-        };
-        let lists = [self.utterances, self.segments, self.chunks, listed];
-        let has_list = lists.iter().any(Option::is_some);
-        let segments = lists.into_iter().flatten().find(|list| !list.is_empty());
-        let segments = segments.map(rows_of).transpose()?;
-        let (words, words_as_text) = match self.words {
-            Loose::List(items) => (Some(pieces(items)?), None),
-            Loose::Text(text) => (None, Some(text)),
-            Loose::Nothing | Loose::Null => (timed_tokens(self.tokens), None),
-            _ => return Err("`words` should be a list".to_owned()),
-        };
-        let texts = [self.text, self.transcript, self.sentence, self.word, self.reference];
-        let predictions = [self.pred_text, self.hypothesis, self.prediction];
-        // A recogniser that heard nothing may leave `null`.
-        let is_null = texts.iter().any(|text| matches!(text, Loose::Null));
-        found.is_predicted = predictions
-            .iter()
-            .any(|text| matches!(text, Loose::Null | Loose::Text(_) | Loose::Integer(_)));
-        let mut text = texts.into_iter().find_map(Loose::text).or(transcription).or(words_as_text);
-        if found.is_predicted {
-            let prediction = predictions.into_iter().find_map(Loose::text);
-            found.reference = text.replace(prediction.unwrap_or_default());
-        }
-        let has_speech = has_list || words.is_some() || text.is_some() || is_null;
+    pub fn has_lists(&self) -> bool {
+        self.segments.is_some() || self.words.is_some()
+    }
+
+    /// Adds the finest account of its speech to `rows`. `text` is the one of its texts that goes with them.
+    pub fn read_into(self, text: Option<String>, rows: &mut Vec<Row>) {
+        let Self { mut heading, segments, words, .. } = self;
+        let is_empty_list = segments.as_ref().is_some_and(Vec::is_empty);
         let mut words = words.filter(|words| !words.is_empty());
-        // Tokens have been attached already.
-        if let Some(words) =
-            words.as_mut().filter(|words| !words.iter().any(|word| word.is_attached))
+        if let Some(words) = &mut words
             && !text.as_ref().is_some_and(|text| attach_as_in(text, words))
         {
             attach_if_marked(words);
             text.iter().for_each(|text| complete(words, text));
         }
         let has_words = |row: &Row| matches!(row.utterance.content, Content::Words(_));
-
-        let parts = match (segments, words, self.results.object()) {
-            (Some(rows), words, _) if words.is_none() || rows.iter().any(has_words) => rows,
-            (Some(rows), Some(words), _)
+        let parts = match (segments.filter(|_| !is_empty_list), words) {
+            (Some(parts), words) if words.is_none() || parts.iter().any(has_words) => parts,
+            (Some(parts), Some(words))
                 if has_one_voice(&words)
-                    && rows.iter().all(|row| row.utterance.start.is_some()) =>
+                    && parts.iter().all(|row| row.utterance.start().is_some()) =>
             {
-                share_out(words, rows)
+                share_out(words, parts)
             }
-            (_, Some(words), _) if heading.utterance.speaker.is_some() || has_one_voice(&words) => {
-                found.rows.push(with_words(heading, words));
-                return Ok(true);
+            (_, Some(words)) if heading.utterance.speaker.is_some() || has_one_voice(&words) => {
+                return rows.push(with_words(heading, words));
             }
-            (_, Some(words), _) => turns(words).into_iter().map(Row::from).collect(),
-            (_, None, Some(results)) => match results.read(&mut found.language)? {
-                Some(utterances) => utterances.into_iter().map(Row::from).collect(),
-                None => return Ok(false),
-            },
-            _ if has_list && text.is_none() => Vec::new(),
+            (_, Some(words)) => turns(words).into_iter().map(Row::from).collect(),
+            _ if is_empty_list && text.is_none() => Vec::new(),
             _ => {
                 heading.utterance.content = Content::Text(text.unwrap_or_default());
-                found.rows.push(heading);
-                return Ok(has_speech);
+                return rows.push(heading);
             }
         };
-        found.rows = parts;
-        if !found.is_own {
-            for Row { utterance, audio, .. } in &mut found.rows {
-                utterance.id = None;
-                utterance.recording =
-                    utterance.recording.take().or(heading.utterance.recording.clone());
-                *audio = audio.take().or(heading.audio.clone());
-            }
-        }
-        Ok(true)
+        rows.extend(parts.into_iter().map(|mut part| {
+            part.utterance.id = None;
+            part.utterance.recording =
+                part.utterance.recording.or(heading.utterance.recording.clone());
+            Row { audio: part.audio.or(heading.audio.clone()), ..part }
+        }));
     }
 }
 
+/// The speech of a list of segments.
 pub(super) fn rows_of(nodes: Vec<Node>) -> Result<Vec<Row>, String> {
     let mut rows = Vec::with_capacity(nodes.len());
-    for (number, Node(found)) in (1..).zip(nodes) {
-        let missing = || format!("segment {number} of the list above has no `text` or `words`");
-        rows.append(&mut found.ok_or_else(missing)?.rows);
+    for (number, mut node) in (1..).zip(nodes) {
+        let best = node.best(&Selection::default()).next();
+        if best.is_none() && !node.has_lists() {
+            return Err(format!("segment {number} of the list above has no `text` or `words`"));
+        }
+        let text = best.and_then(|at| node.texts[at].1.take());
+        node.read_into(text, &mut rows);
     }
     Ok(rows)
 }
@@ -289,14 +283,13 @@ fn with_words(heading: Row, mut pieces: Vec<Piece>) -> Row {
     let (speaker, channel) = (pieces[0].speaker.take(), pieces[0].channel.take());
     let spoken =
         Utterance::from_words(whole_words(pieces).into_iter().map(|piece| piece.word).collect());
-    let stated = heading.utterance;
-    let utterance = Utterance {
-        speaker: stated.speaker.or(speaker),
-        channel: stated.channel.or(channel),
-        start: stated.start.or(spoken.start),
-        end: stated.end.or(spoken.end),
-        content: spoken.content,
-        ..stated
-    };
+    let mut utterance = heading.utterance;
+    utterance.speaker = utterance.speaker.or(speaker);
+    utterance.channel = utterance.channel.or(channel);
+    utterance.timing = Timing::given(
+        utterance.timing.start().or(spoken.start()),
+        utterance.timing.end().or(spoken.end()),
+    );
+    utterance.content = spoken.content;
     Row { utterance, ..heading }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::time;
 
@@ -35,9 +35,9 @@ impl<T> Loose<T> {
     }
 
     /// A number, or a string that spells one.
-    pub fn number(self) -> Option<f64> {
-        match self {
-            Self::Text(text) => text.parse().ok(),
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Text(ref text) => text.parse().ok(),
             Self::Integer(number) => Some(number as f64),
             Self::Number(number) => Some(number),
             _ => None,
@@ -106,7 +106,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for LooseVisitor<T> {
 }
 
 /// A time as a number or a string, if there is one.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize)]
 pub(super) struct Time(pub Option<f64>);
 
 impl<'de> Deserialize<'de> for Time {
@@ -123,17 +123,12 @@ impl<'de> Deserialize<'de> for Time {
     }
 }
 
-/// whisper.cpp's times, in milliseconds.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Offsets {
-    from: Option<f64>,
-    to: Option<f64>,
-}
+/// A string. Any other value is skipped, at no cost in stack however deep it is.
+pub(super) struct IfText(pub Option<String>);
 
-impl Offsets {
-    /// The start and the end. A negative offset stands for none.
-    pub fn seconds(self) -> [Option<f64>; 2] {
-        [self.from, self.to].map(|ms| time::checked(ms.filter(|&ms| ms >= 0.0)? / 1e3).ok())
+impl<'de> Deserialize<'de> for IfText {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&serde_json::value::RawValue>::deserialize(deserializer)?.get();
+        Ok(Self(raw.starts_with('"').then(|| serde_json::from_str(raw).ok()).flatten()))
     }
 }

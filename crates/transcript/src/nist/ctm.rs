@@ -3,12 +3,12 @@
 use std::fmt::Write;
 
 use foldhash::HashMap;
+use model::{Doubt, Status, Transcript, Utterance, Word};
 
-use super::{data_lines, next_field, source_fields};
-use crate::error::quoted;
+use super::fields::{data_lines, next_field, source_fields};
+use crate::error::{Malformed, quoted};
 use crate::layout::place;
 use crate::time::{Seconds, rounded, seconds};
-use crate::{Malformed, Transcript, Utterance, Word};
 
 /// One line.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -123,21 +123,22 @@ pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
     for ((recording, channel), mut words) in sources {
         words.sort_by(|a, b| a.start.total_cmp(&b.start));
         let turns = words.chunk_by(|a, b| a.speaker == b.speaker);
-        transcript.utterances.extend(turns.map(|turn| Utterance {
-            recording: Some(recording.to_owned()),
-            channel: Some(channel.to_owned()),
-            speaker: turn[0].speaker.map(str::to_owned),
-            ..Utterance::from_words(turn.iter().map(to_word).collect())
+        transcript.utterances.extend(turns.map(|turn| {
+            Utterance::from_words(turn.iter().map(to_word).collect())
+                .with_source(Some(recording.to_owned()), Some(channel.to_owned()))
+                .with_speaker(turn[0].speaker.map(str::to_owned))
         }));
     }
     Ok(transcript)
 }
 
-fn to_word(word: &TimedWord<'_>) -> Word {
-    Word {
-        confidence: word.confidence.filter(|confidence| (0.0..=1.0).contains(confidence)),
-        ..Word::timed(word.text, word.start, rounded(word.start + word.duration).max(word.start))
+/// The format has no status, so a confidence of zero marks a word that was not heard there.
+fn to_word(timed: &TimedWord<'_>) -> Word {
+    let mut word = Word::timed(timed.text, timed.start, rounded(timed.start + timed.duration));
+    if timed.confidence == Some(0.0) {
+        word.timing = word.timing.doubted(Doubt::Stated);
     }
+    word.with_confidence(timed.confidence)
 }
 
 /// Sorted by recording, channel and time, as sclite requires.
@@ -154,10 +155,14 @@ pub(crate) fn render(transcript: &Transcript, recording: &str) -> Option<String>
     for ((recording, channel), word) in lines {
         let (start, duration) =
             (Seconds(word.span.start), Seconds(word.span.end - word.span.start));
+        let confidence = match word.status {
+            Status::Aligned => word.confidence.map(|confidence| confidence.max(0.001)),
+            Status::Estimated | Status::Unaligned => Some(0.0),
+        };
         // A line holds one word, so the parts of `New York` share its times.
         for text in word.text.split_whitespace() {
             let _ = write!(out, "{recording} {channel} {start} {duration} {text}");
-            if let Some(confidence) = word.confidence {
+            if let Some(confidence) = confidence {
                 let _ = write!(out, " {confidence:.3}");
             }
             out.push('\n');

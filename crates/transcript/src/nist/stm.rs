@@ -1,9 +1,11 @@
 //! STM: `recording channel speaker start end [<labels>] words`.
 
-use super::{RTTM, data_lines, field_or, is_rttm, next_field, source_fields};
+use model::{Timing, Transcript, Utterance};
+
+use super::fields::{RTTM, data_lines, field_or, is_rttm, next_field, source_fields};
+use crate::error::Malformed;
 use crate::layout::{one_line, place};
 use crate::time::{Seconds, ordered, seconds};
-use crate::{Malformed, Transcript, Utterance};
 
 /// The text of a segment that marks a stretch as not to be scored.
 pub const EXCLUDED: &str = "IGNORE_TIME_SEGMENT_IN_SCORING";
@@ -75,13 +77,11 @@ fn record(line: usize, mut text: &str) -> Result<Record<'_>, String> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
-    let utterance = |record: Record<'_>| Utterance {
-        recording: Some(record.recording.to_owned()),
-        channel: Some(record.channel.to_owned()),
-        speaker: Some(record.speaker.to_owned()),
-        start: Some(record.start),
-        end: Some(record.end),
-        ..Utterance::from_text(record.text)
+    let utterance = |record: Record<'_>| {
+        Utterance::from_text(record.text)
+            .with_source(Some(record.recording.to_owned()), Some(record.channel.to_owned()))
+            .with_speaker(Some(record.speaker.to_owned()))
+            .with_timing(Timing::given(Some(record.start), Some(record.end)))
     };
     records(text).map(|record| record.map(utterance)).collect()
 }

@@ -1,8 +1,10 @@
 //! trn: `words (speaker-utterance)`.
 
-use super::{data_lines, field_or};
+use model::{Transcript, Utterance};
+
+use super::fields::{data_lines, field_or};
+use crate::error::{Malformed, Setting};
 use crate::layout::one_line;
-use crate::{Malformed, Transcript, Utterance};
 
 /// One line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,11 +19,11 @@ pub struct Record<'a> {
 
 /// The lines of a trn file.
 pub fn records(text: &str) -> impl Iterator<Item = Result<Record<'_>, Malformed>> {
-    const NO_ID: &str = "a trn line ends in its id, as in `good night (speaker-utterance)`; \
-        to score plain lines, name the files .txt and use `saidwhen wer REF HYP --pair lines`";
+    const NO_ID: &str = "a trn line ends in its id, as in `good night (speaker-utterance)`";
     let is_comment = |content: &str| content.starts_with("**") && split_id(content).is_none();
     data_lines(text).filter(move |(_, content)| !is_comment(content)).map(|(line, content)| {
-        let (text, id) = split_id(content).ok_or_else(|| Malformed::at(line, NO_ID))?;
+        let (text, id) = split_id(content)
+            .ok_or_else(|| Malformed::at(line, NO_ID).settled_by(Setting::Format))?;
         Ok(Record { line, id, text })
     })
 }
@@ -32,10 +34,11 @@ pub(super) fn split_id(line: &str) -> Option<(&str, &str)> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
-    let utterance = |Record { id, text, .. }| Utterance {
-        id: Some(id.to_owned()),
-        speaker: id.split_once('-').or(id.split_once('_')).map(|(speaker, _)| speaker.to_owned()),
-        ..Utterance::from_text(text)
+    let utterance = |Record { id, text, .. }| {
+        let speaker = id.split_once('-').or(id.split_once('_')).map(|(name, _)| name.to_owned());
+        let mut utterance = Utterance::from_text(text).with_speaker(speaker);
+        utterance.id = Some(id.to_owned());
+        utterance
     };
     records(text).map(|record| record.map(utterance)).collect()
 }

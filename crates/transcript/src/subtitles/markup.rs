@@ -1,10 +1,14 @@
 //! A cue's text without its styling. Anything else in brackets, such as `<unk>`, is a word.
 
+use std::ops::Range;
+
+use html_escape::decode_html_entities;
+
 use crate::time::seconds;
 
 /// The longest tag and entity that are looked for, so that a line of `<` stays linear.
 const LONGEST_TAG: usize = 200;
-const LONGEST_ENTITY: usize = 10;
+const LONGEST_ENTITY: usize = 34;
 
 /// What one voice says in a cue.
 #[derive(Default)]
@@ -13,10 +17,14 @@ pub(super) struct Passage {
     pub text: String,
     /// Inline timestamps: an offset in `text`, and its time.
     pub marks: Vec<(usize, f64)>,
+    /// The part of `text` that is underlined, bold or coloured.
+    pub highlight: Option<Range<usize>>,
 }
 
 enum Tag<'a> {
     Style,
+    /// Opens or closes a style that can pick out the word being said.
+    Highlight(bool),
     Break,
     Voice(&'a str),
     /// Opens or closes a reading that is printed above the text, and not said twice.
@@ -37,11 +45,20 @@ pub(super) fn passages(lines: &[&str]) -> Vec<Passage> {
             rest = after;
             match tag {
                 Some(Tag::Style) => {}
+                Some(Tag::Highlight(opens)) => {
+                    let here = passage.text.len();
+                    match &mut passage.highlight {
+                        Some(highlight) if !opens => highlight.end = here,
+                        Some(_) => {}
+                        none => *none = opens.then_some(here..here),
+                    }
+                }
                 Some(Tag::Break) => passage.text.push(' '),
                 Some(Tag::Ruby(opens)) => in_ruby = opens,
                 Some(Tag::Time(time)) => passage.marks.push((passage.text.len(), time)),
                 Some(Tag::Voice(name)) => {
-                    let speaker = Some(unescaped(name.trim())).filter(|name| !name.is_empty());
+                    let speaker = Some(decode_html_entities(name.trim()).into_owned());
+                    let speaker = speaker.filter(|name| !name.is_empty());
                     if speaker != passage.speaker {
                         done.push(std::mem::replace(
                             &mut passage,
@@ -50,10 +67,14 @@ pub(super) fn passages(lines: &[&str]) -> Vec<Passage> {
                     }
                 }
                 None => {
-                    let (c, after) = entity(rest).unwrap_or((c, &rest[c.len_utf8()..]));
-                    passage
-                        .text
-                        .extend((!in_ruby && !matches!(c, '\u{200e}' | '\u{200f}')).then_some(c));
+                    let (written, after) =
+                        rest.split_at(entity_length(rest).unwrap_or(c.len_utf8()));
+                    match &*if c == '&' { decode_html_entities(written) } else { written.into() } {
+                        _ if in_ruby => {}
+                        "\u{200e}" | "\u{200f}" => {}
+                        "\u{a0}" => passage.text.push(' '),
+                        meant => passage.text += meant,
+                    }
                     rest = after;
                 }
             }
@@ -86,45 +107,30 @@ fn tag(text: &str) -> Option<(Tag<'_>, &str)> {
     let name = head.split('.').next().unwrap_or_default().to_ascii_lowercase();
     let tag = match name.as_str() {
         "v" => Tag::Voice(annotation),
+        // What follows a voice is nobody's, unless it only closes the sentence.
+        "/v" if after.split('<').next().is_some_and(|next| {
+            !next.trim().is_empty() && !next.contains(char::is_alphanumeric)
+        }) =>
+        {
+            Tag::Style
+        }
+        "/v" => Tag::Voice(""),
         "rt" => Tag::Ruby(true),
         "/rt" | "/ruby" => Tag::Ruby(false),
         "br" | "br/" => Tag::Break,
         _ if name.contains(':') => Tag::Time(seconds(inside).ok()?),
         name => match name.trim_start_matches('/') {
-            "font" | "lang" | "span" => Tag::Style,
-            "b" | "c" | "i" | "u" | "v" | "ruby" if annotation.is_empty() => Tag::Style,
+            "font" => Tag::Highlight(!name.starts_with('/')),
+            "b" | "u" if annotation.is_empty() => Tag::Highlight(!name.starts_with('/')),
+            "lang" | "span" => Tag::Style,
+            "c" | "i" | "ruby" if annotation.is_empty() => Tag::Style,
             _ => return None,
         },
     };
     Some((tag, after))
 }
 
-fn entity(text: &str) -> Option<(char, &str)> {
-    let (name, after) = text.starts_with('&').then(|| enclosed(text, b';', LONGEST_ENTITY))??;
-    let c = match name {
-        "amp" => '&',
-        "lt" => '<',
-        "gt" => '>',
-        "quot" => '"',
-        "apos" => '\'',
-        "nbsp" => ' ',
-        "lrm" => '\u{200e}',
-        "rlm" => '\u{200f}',
-        _ => {
-            let digits = name.strip_prefix('#')?;
-            let hex = digits.strip_prefix(['x', 'X']).map(|hex| u32::from_str_radix(hex, 16));
-            char::from_u32(hex.unwrap_or_else(|| digits.parse()).ok()?)?
-        }
-    };
-    Some((c, after))
-}
-
-fn unescaped(mut text: &str) -> String {
-    let mut out = String::new();
-    while let Some(c) = text.chars().next() {
-        let (c, after) = entity(text).unwrap_or((c, &text[c.len_utf8()..]));
-        out.push(c);
-        text = after;
-    }
-    out
+fn entity_length(text: &str) -> Option<usize> {
+    let (name, _) = text.starts_with('&').then(|| enclosed(text, b';', LONGEST_ENTITY))??;
+    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'#').then_some(name.len() + 2)
 }

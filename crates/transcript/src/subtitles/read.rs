@@ -1,127 +1,49 @@
-//! Finds the cues of a subtitle file.
+//! A subtitle file's cues as utterances.
 
+use model::{Content, Doubt, Language, Span, Timing, Transcript, Utterance, Word};
+
+use super::cues::{Cue, cues};
+use super::highlights;
 use super::markup::{Passage, passages};
-use crate::error::quoted;
-use crate::time::{ordered, rounded, seconds};
-use crate::{Content, Malformed, Status, Transcript, Utterance, Word};
+use crate::error::Malformed;
+use crate::layout::one_line;
+use crate::selection::Parsed;
+use crate::time::{ordered, rounded};
 
-const TIMES: &str = "expected a cue's times, as in `00:00:01,000 --> 00:00:02,500`";
-
-/// A line that is not blank.
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
-    opens_block: bool,
-}
-
-struct Cue<'a> {
-    start: f64,
-    end: f64,
-    lines: Vec<&'a str>,
-}
-
-pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
+pub(crate) fn parse(text: &str) -> Result<Parsed, Malformed> {
     let is_vtt =
         text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("WEBVTT"));
     let mut cues = cues(text, is_vtt)?;
-    // YouTube's automatic captions, which time each word like this, scroll.
     if is_vtt && text.contains("><c>") {
-        drop_repeated_lines(&mut cues);
+        drop_scrolled_lines(&mut cues);
     }
-    let mut transcript = Transcript::default();
-    for cue in cues {
-        let utterances = passages(&cue.lines).into_iter().map(|passage| utterance(passage, &cue));
-        transcript.utterances.extend(utterances.filter(|utterance| !utterance.text().is_empty()));
+    let backward = |cue: &Cue<'_>| {
+        let cause = ordered(cue.span.start, cue.span.end).err()?;
+        Some(Malformed::at(cue.line, format!("{cause}, so this cue has no end")))
+    };
+    let warnings = cues.iter().filter_map(backward).collect();
+    let said =
+        cues.iter().flat_map(|cue| passages(&cue.lines).into_iter().map(|it| (cue.span, it)));
+    let said: Vec<_> = said.filter(|(_, passage)| !passage.text.trim().is_empty()).collect();
+    let (mut transcript, mut rest) = (Transcript::default(), &said[..]);
+    let is_highlighted = highlights::are_used(&said);
+    while let [(span, passage), ..] = rest {
+        let line = is_highlighted.then(|| highlights::line(rest, 1)).flatten();
+        let (utterance, taken) = line.unwrap_or_else(|| (utterance(passage, *span), 1));
+        transcript.utterances.push(utterance);
+        rest = &rest[taken..];
     }
     if is_vtt {
         let mut header = text.trim_start().lines().take_while(|line| !line.trim().is_empty());
         let language = header.find_map(|line| line.strip_prefix("Language:"));
-        transcript.language = language.map(|language| language.trim().to_owned());
+        transcript.language = language.map(|language| Language::new(language.trim()));
     }
-    Ok(transcript)
+    Ok(Parsed { warnings, ..transcript.into() })
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut after_blank = true;
-    (1..).zip(text.lines().map(str::trim)).filter_map(move |(number, text)| {
-        let opens_block = std::mem::replace(&mut after_blank, text.is_empty());
-        (!text.is_empty()).then_some(Line { number, text, opens_block })
-    })
-}
-
-impl Line<'_> {
-    fn is_number(&self) -> bool {
-        self.text.bytes().all(|byte| byte.is_ascii_digit())
-    }
-
-    /// Whether it is meant as a cue's times, however damaged.
-    fn is_times(&self) -> bool {
-        let is_clock =
-            |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(':');
-        // Most lines are speech, and end here.
-        if !is_clock(self.text) {
-            return false;
-        }
-        let mut fields = self.text.split([' ', '\t', '-', '>']);
-        let first = fields.next().unwrap_or_default();
-        let is_precise = first.rsplit_once([',', '.']).is_some_and(|(_, ms)| ms.len() == 3);
-        // `1:23.456 is a record` is speech.
-        let is_precise = is_precise && (self.text.contains("->") || fields.any(is_clock));
-        is_clock(first)
-            && (is_precise || (first.matches(':').count() == 2 && self.text.contains("-->")))
-    }
-}
-
-fn cues(text: &str, is_vtt: bool) -> Result<Vec<Cue<'_>>, Malformed> {
-    let mut cues: Vec<Cue<'_>> = Vec::new();
-    let mut lines = lines(text).peekable();
-    let mut in_comment = false;
-    while let Some(line) = lines.next() {
-        let fault = |cause| Malformed::at(line.number, cause);
-        let keyword = line.text.split([' ', '\t']).next().unwrap_or_default();
-        if line.opens_block {
-            let is_header = cues.is_empty() && keyword.eq_ignore_ascii_case("WEBVTT");
-            in_comment = is_vtt && (is_header || ["NOTE", "STYLE", "REGION"].contains(&keyword));
-        }
-        let has_arrow = line.text.contains("-->");
-        if (line.is_times() && (has_arrow || !in_comment)) || (is_vtt && has_arrow && !in_comment) {
-            let (start, end) = times(line.text).map_err(fault)?;
-            cues.push(Cue { start, end, lines: Vec::new() });
-            in_comment = false;
-            continue;
-        }
-        let next = lines.peek();
-        let is_identifier = next.is_some_and(|next| match next.opens_block {
-            true => next.is_times() && line.opens_block && line.is_number(),
-            false if is_vtt => next.is_times() && line.opens_block,
-            false => next.is_times() && line.is_number(),
-        });
-        if in_comment || is_identifier {
-            continue;
-        }
-        let has_text = cues.last().is_none_or(|cue| !cue.lines.is_empty());
-        if line.opens_block && line.is_number() && has_text {
-            return Err(Malformed::at(next.map_or(line.number, |next| next.number), TIMES));
-        }
-        match cues.last_mut() {
-            Some(cue) => cue.lines.push(line.text),
-            // A title above the first cue is no part of the speech.
-            None if next.is_some() && !has_arrow => {}
-            None => return Err(fault(TIMES.to_owned())),
-        }
-    }
-    Ok(cues)
-}
-
-fn times(line: &str) -> Result<(f64, f64), String> {
-    let (start, rest) =
-        line.split_once("-->").ok_or_else(|| format!("{TIMES}, not {}", quoted(line)))?;
-    let end = rest.split_whitespace().next().ok_or(TIMES)?;
-    ordered(seconds(start)?, seconds(end)?)
-}
-
-/// Each cue of scrolling captions opens with the last line of the one before.
-fn drop_repeated_lines(cues: &mut [Cue<'_>]) {
+/// YouTube's automatic captions scroll: a line comes with word times, and then opens the next cue
+/// without them.
+fn drop_scrolled_lines(cues: &mut [Cue<'_>]) {
     let plain = |line: &str| {
         let passages = passages(&[line]);
         let is_timed = passages.iter().any(|passage| !passage.marks.is_empty());
@@ -130,6 +52,15 @@ fn drop_repeated_lines(cues: &mut [Cue<'_>]) {
             is_timed,
         )
     };
+    let scrolls = |pair: &[Cue<'_>]| match (pair[0].lines.last(), pair[1].lines.first()) {
+        (Some(last), Some(first)) => {
+            matches!((plain(last), plain(first)), ((a, true), (b, false)) if a == b)
+        }
+        _ => false,
+    };
+    if !cues.windows(2).any(scrolls) {
+        return;
+    }
     let mut previous = String::new();
     for cue in cues {
         let last = cue.lines.iter().rev().map(|line| plain(line).0).find(|line| !line.is_empty());
@@ -140,17 +71,19 @@ fn drop_repeated_lines(cues: &mut [Cue<'_>]) {
     }
 }
 
-fn utterance(passage: Passage, cue: &Cue<'_>) -> Utterance {
-    let content = match passage.marks.is_empty() {
-        true => Content::Text(crate::layout::one_line(&passage.text)),
-        false => Content::Words(timed_words(&passage, cue)),
+fn utterance(passage: &Passage, cue: Span) -> Utterance {
+    let mut utterance = Utterance::default().with_speaker(passage.speaker.clone());
+    utterance.timing =
+        Timing::given(Some(cue.start), Some(cue.end).filter(|&end| end >= cue.start));
+    utterance.content = match passage.marks.is_empty() {
+        true => Content::Text(one_line(&passage.text)),
+        false => Content::Words(timed_words(passage, cue)),
     };
-    let (start, end) = (Some(cue.start), Some(cue.end));
-    Utterance { speaker: passage.speaker, start, end, content, ..Utterance::default() }
+    utterance
 }
 
 /// A word lasts from the timestamp before it to the one after. Words between the same two share.
-fn timed_words(Passage { text, marks, .. }: &Passage, cue: &Cue<'_>) -> Vec<Word> {
+fn timed_words(Passage { text, marks, .. }: &Passage, cue: Span) -> Vec<Word> {
     let span = |word: &str| {
         let offset = word.as_ptr() as usize - text.as_ptr() as usize;
         let before = marks[..marks.partition_point(|&(at, _)| at <= offset)].last();
@@ -161,11 +94,15 @@ fn timed_words(Passage { text, marks, .. }: &Passage, cue: &Cue<'_>) -> Vec<Word
     let spans: Vec<_> = text.split_whitespace().map(|word| (word, span(word))).collect();
     let mut words = Vec::with_capacity(spans.len());
     for group in spans.chunk_by(|a, b| a.1 == b.1) {
-        let status = if group.len() == 1 { Status::Aligned } else { Status::Estimated };
         for (index, &(text, (start, end))) in group.iter().enumerate() {
             let at =
                 |index: usize| rounded(start + (end - start) * index as f64 / group.len() as f64);
-            words.push(Word { status, ..Word::timed(text, at(index), at(index + 1)) });
+            let timing = Timing::given(Some(at(index)), Some(at(index + 1)));
+            let is_shared = group.len() > 1;
+            words.push(Word::new(
+                text,
+                if is_shared { timing.doubted(Doubt::BetweenNeighbours) } else { timing },
+            ));
         }
     }
     words

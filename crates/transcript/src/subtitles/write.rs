@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
+use model::{Millis, Span, Transcript};
 use normalize::is_unspaced;
 use quick_xml::escape::partial_escape;
 
-use crate::Transcript;
-use crate::layout::{Placed, PlacedWord, Span, one_line, place};
+use crate::layout::{Placed, PlacedWord, one_line, place};
 use crate::phrases::{cut, within};
 
 const LINE_COLUMNS: usize = 42;
@@ -19,7 +19,7 @@ const UNCUT_LINES: usize = 4;
 const GLIMPSE: u64 = 300;
 
 struct Cue<'a> {
-    span: Span,
+    span: Millis,
     speaker: Option<&'a str>,
     text: String,
 }
@@ -42,7 +42,7 @@ pub(crate) fn vtt(transcript: &Transcript) -> Option<String> {
     Some(out)
 }
 
-fn times(span: Span, point: char) -> String {
+fn times(span: Millis, point: char) -> String {
     let clock = |ms: u64| {
         let (hours, minutes, seconds) = (ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60);
         format!("{hours:02}:{minutes:02}:{seconds:02}{point}{:03}", ms % 1000)
@@ -65,11 +65,10 @@ fn cues(transcript: &Transcript) -> Option<Vec<Cue<'_>>> {
 }
 
 fn cues_of<'a>(placed: &Placed<'a>) -> Vec<Cue<'a>> {
-    let Placed { utterance, words, span, has_word_times } = placed;
+    let Placed { voice, words, span, has_word_times, .. } = placed;
     // Timed pieces of Chinese or Japanese were written without spaces.
     let lines = Lines { closes_up: *has_word_times };
-    let cue =
-        |words, span| Cue { span, speaker: utterance.speaker.as_deref(), text: lines.wrap(words) };
+    let cue = |words, span| Cue { span, speaker: *voice, text: lines.wrap(words) };
     if !has_word_times && lines.room(words, UNCUT_LINES, LINE_COLUMNS) == words.len() {
         return (!words.is_empty()).then(|| cue(words, *span)).into_iter().collect();
     }
@@ -99,7 +98,8 @@ impl Lines {
     fn space(self, before: &PlacedWord<'_>, after: &PlacedWord<'_>) -> &'static str {
         let is_wide = |c: char| is_unspaced(c) || "、。，！？：；「」『』（）".contains(c);
         let is_closed = || before.text.ends_with(is_wide) && after.text.starts_with(is_wide);
-        if self.closes_up && !before.text.is_ascii() && is_closed() { "" } else { " " }
+        let is_unspaced = self.closes_up && !before.text.is_ascii() && is_closed();
+        if after.is_joined || is_unspaced { "" } else { " " }
     }
 
     /// How many of `words` fit in `lines` lines. A word too long for any line gets one to itself.

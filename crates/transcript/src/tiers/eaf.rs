@@ -4,15 +4,21 @@
 use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
+use model::{Span, Transcript};
 use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::lanes::lanes;
-use super::speech::{self, Interval, Role, Tier};
-use crate::error::quoted;
+use super::dependents::{Dependent, family};
+use super::layers::layers;
+use super::speech;
+use super::tier::{Interval, Role, Tier};
+use crate::error::{Malformed, quoted};
+use crate::selection::Parsed;
 use crate::time::{checked, ordered};
-use crate::{Malformed, Transcript};
+
+/// How far below its independent tier a dependent one is looked for.
+const DEEPEST: usize = 16;
 
 #[derive(Default)]
 struct File<'a> {
@@ -40,12 +46,13 @@ struct Annotation<'a> {
     label: String,
 }
 
+#[derive(Clone, Copy)]
 enum Anchor<'a> {
     Times(f64, f64),
     Annotation(&'a str),
 }
 
-pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
+pub(crate) fn parse(text: &str, wanted: &[String]) -> Result<Parsed, Malformed> {
     let mut reader = Reader::from_str(text);
     let mut file = File { text, ..File::default() };
     let (mut depth, mut in_value) = (0_usize, false);
@@ -86,7 +93,7 @@ pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
             annotation.label += &label;
         }
     }
-    speech::transcript(file.speech_tiers())
+    speech::read(file.into_tiers(!wanted.is_empty())?, wanted)
 }
 
 const NOT_EAF: &str = "an EAF file is XML whose root is <ANNOTATION_DOCUMENT>";
@@ -166,63 +173,67 @@ impl File<'_> {
         Ok(())
     }
 
-    /// The independent tiers, with the dependent ones that time their words or hold their text.
-    fn speech_tiers(mut self) -> Vec<Tier> {
+    /// Every tier, each independent one before those that depend on it.
+    fn into_tiers(mut self, is_named: bool) -> Result<Vec<Tier>, Malformed> {
         self.slots = HashMap::default();
         let annotations = || self.tiers.iter().flat_map(|tier| &tier.annotations);
-        let mut times = HashMap::default();
+        // Only the annotations that others refer to.
+        let mut anchors = HashMap::default();
         for annotation in annotations() {
             if let Anchor::Annotation(id) = annotation.anchor {
-                times.insert(id, None);
+                anchors.insert(id, None);
             }
         }
         for annotation in annotations() {
-            if let (Anchor::Times(start, end), Some(wanted)) =
-                (&annotation.anchor, times.get_mut(annotation.id))
-            {
-                *wanted = Some((*start, *end));
-            }
+            anchors.entry(annotation.id).and_modify(|anchor| *anchor = Some(annotation.anchor));
         }
-        let read = |tier: FileTier<'_>| {
-            let interval = |Annotation { anchor, label, .. }| {
-                let (start, end) = match anchor {
-                    Anchor::Times(start, end) => (start, end),
-                    Anchor::Annotation(id) => (*times.get(id)?)?,
-                };
-                Some(Interval { start, end, label })
-            };
-            let mut read =
-                Tier::named(&tier.id, tier.annotations.into_iter().filter_map(interval).collect());
-            if tier.kind.as_ref().is_some_and(|kind| self.coded_types.contains(kind)) {
-                read.role = Role::Other;
+        let span = |anchor| {
+            let upwards = std::iter::successors(Some(anchor), |anchor| match anchor {
+                Anchor::Times(..) => None,
+                Anchor::Annotation(id) => *anchors.get(id)?,
+            });
+            match upwards.take(DEEPEST).last()? {
+                Anchor::Times(start, end) => Some(Span { start, end }),
+                Anchor::Annotation(_) => None,
             }
-            read.speaker = tier.participant.or(read.speaker);
-            read
         };
-        let (independent, dependent): (Vec<_>, Vec<_>) =
-            self.tiers.into_iter().partition(|tier| tier.parent.is_none());
-        let positions: HashMap<String, usize> =
-            independent.iter().map(|tier| tier.id.clone()).zip(0..).collect();
-        let mut tiers: Vec<Tier> = independent.into_iter().map(read).collect();
-        for child in dependent {
-            let Some(&position) = child.parent.as_deref().and_then(|id| positions.get(id)) else {
-                continue;
-            };
-            let is_timed = child
+        let positions: HashMap<&str, usize> =
+            self.tiers.iter().map(|it| &*it.id).zip(0..).collect();
+        let parent = |&index: &usize| positions.get(self.tiers[index].parent.as_deref()?).copied();
+        let root = |index| {
+            std::iter::successors(Some(index), parent).take(DEEPEST).last().unwrap_or(index)
+        };
+        let roots: Vec<usize> = (0..self.tiers.len()).map(root).collect();
+
+        let mut families = Vec::from_iter(self.tiers.iter().map(|_| (None, Vec::new())));
+        for (stored, root) in self.tiers.into_iter().zip(roots) {
+            let is_timed = stored
                 .annotations
                 .iter()
-                .all(|a| matches!(a.anchor, Anchor::Times(start, end) if start < end));
-            let (parent, tier) = (&tiers[position], read(child));
-            let is_wanted = match parent.role {
-                // Toolbox's habit: `ref` numbers the utterances, and `tx` below it has their text.
-                Role::Other => tier.role == Role::Utterances,
-                _ => tier.role == Role::Words && is_timed,
-            };
-            if is_wanted {
-                tiers.push(Tier { speaker: parent.speaker.clone(), lane: parent.lane, ..tier });
+                .all(|it| matches!(it.anchor, Anchor::Times(start, end) if start < end));
+            let interval =
+                |Annotation { anchor, label, .. }| Some(Interval { span: span(anchor)?, label });
+            let mut intervals: Vec<_> =
+                stored.annotations.into_iter().filter_map(interval).collect();
+            // The parts of a symbolic subdivision all have their parent's times.
+            intervals.dedup_by(|next, kept| {
+                let is_part = !is_timed && stored.parent.is_some() && next.span == kept.span;
+                kept.label.extend(is_part.then_some([" ", &next.label]).into_iter().flatten());
+                is_part
+            });
+            let mut tier = Tier::named(&stored.id, intervals);
+            if stored.kind.as_ref().is_some_and(|kind| self.coded_types.contains(kind)) {
+                tier.role = Role::Other;
+            }
+            tier.speaker = stored.participant.or(tier.speaker);
+            match stored.parent {
+                None => families[root].0 = Some(tier),
+                Some(_) => families[root].1.push(Dependent { tier, is_timed }),
             }
         }
-        tiers
+        let families =
+            families.into_iter().filter_map(|(root, below)| Some(family(root?, below, is_named)));
+        Ok(families.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 }
 
@@ -242,21 +253,18 @@ const CLOSING: &str = r#"  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="utterances" TIME
 pub(crate) fn render(transcript: &Transcript) -> Option<String> {
     // Annotation `n` lies between slots `2n - 1` and `2n`.
     let (mut slots, mut tiers) = (Vec::new(), String::new());
-    for lane in lanes(transcript)? {
+    for layer in layers(transcript)? {
         let participant =
-            lane.speaker.as_deref().map(|name| format!(" PARTICIPANT=\"{}\"", xml(name)));
+            layer.speaker.as_deref().map(|name| format!(" PARTICIPANT=\"{}\"", xml(name)));
         let participant = participant.unwrap_or_default();
-        let parent = format!(" PARENT_REF=\"{}\"", xml(&lane.name("utterances")));
-        for (role, parent, intervals) in
-            [("utterances", "", &lane.utterances), ("words", &parent, &lane.words)]
-        {
-            if intervals.is_empty() {
-                continue;
-            }
-            let name = xml(&lane.name(role));
+        let parent = format!(" PARENT_REF=\"{}\"", xml(&layer.name("utterances")));
+        for (role, intervals) in layer.tiers() {
+            let (kind, parent) =
+                if role == "utterances" { (role, "") } else { ("words", &*parent) };
+            let name = xml(&layer.name(role));
             let _ = writeln!(
                 tiers,
-                "  <TIER TIER_ID=\"{name}\" LINGUISTIC_TYPE_REF=\"{role}\"{participant}{parent}>"
+                "  <TIER TIER_ID=\"{name}\" LINGUISTIC_TYPE_REF=\"{kind}\"{participant}{parent}>"
             );
             for (span, label) in intervals {
                 let (first, second) = (slots.len() + 1, slots.len() + 2);

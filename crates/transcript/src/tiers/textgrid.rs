@@ -2,50 +2,56 @@
 
 use std::fmt::Write;
 
-use super::lanes::lanes;
-use super::speech::{self, Interval, Tier};
-use crate::error::quoted;
-use crate::layout::Span;
-use crate::time::{Seconds, ordered, seconds};
-use crate::{Malformed, Transcript};
+use model::{Millis, Span, Transcript};
 
-pub(crate) fn parse(text: &str) -> Result<Transcript, Malformed> {
+use super::layers::layers;
+use super::speech;
+use super::tier::{Interval, Tier};
+use crate::error::{Malformed, quoted};
+use crate::selection::Parsed;
+use crate::time::{Seconds, ordered, seconds};
+
+const CHRONOLOGICAL: &str = "Praat chronological TextGrid text file";
+
+/// A tier as it is read.
+struct Stored {
+    name: String,
+    has_points: bool,
+    intervals: Vec<Interval>,
+}
+
+pub(crate) fn parse(text: &str, wanted: &[String]) -> Result<Parsed, Malformed> {
     let mut values = Values { text, rest: text, last: 0 };
-    let mut opening = || values.string().unwrap_or_default();
-    if !opening().starts_with("ooTextFile") || opening() != "TextGrid" {
+    let kind = values.string().unwrap_or_default();
+    let is_chronological = kind == CHRONOLOGICAL;
+    if !is_chronological
+        && (!kind.starts_with("ooTextFile") || values.string().unwrap_or_default() != "TextGrid")
+    {
         return Err(Malformed::at(
             1,
             "a TextGrid saved as text opens with `File type = \"ooTextFile\"` and `Object class = \"TextGrid\"`",
         ));
     }
     values.span()?;
-    let count = if values.next()? == "<absent>" { 0 } else { values.count()? };
+    let count =
+        if !is_chronological && values.next()? == "<absent>" { 0 } else { values.count()? };
     let mut tiers = Vec::new();
     for _ in 0..count {
-        let class = values.string()?;
-        if !["IntervalTier", "TextTier"].contains(&class.as_str()) {
-            return Err(values.fault(format!(
-                "expected a tier's class, not {}; is a `size` above wrong?",
-                quoted(&class)
-            )));
+        let mut tier = values.heading()?;
+        for _ in 0..if is_chronological { 0 } else { values.count()? } {
+            values.read_label(&mut tier)?;
         }
-        let name = values.string()?;
-        values.span()?;
-        let mut intervals = Vec::new();
-        for _ in 0..values.count()? {
-            if class == "TextTier" {
-                values.time().and_then(|_| values.string())?;
-            } else {
-                let (start, end) = values.span()?;
-                intervals.push(Interval { start, end, label: values.string()? });
-            }
+        tiers.push(tier);
+    }
+    // In the chronological form, all labels follow the headings, each behind its tier's number.
+    while let Ok(number) = values.next() {
+        let index = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        match index.and_then(|index| tiers.get_mut(index)) {
+            Some(tier) if is_chronological => values.read_label(tier)?,
+            _ => return Err(values.fault("there is more here than the `size` above announces")),
         }
-        tiers.push(Tier::named(&name, intervals));
     }
-    if values.next().is_ok() {
-        return Err(values.fault("there is more here than the `size` above announces"));
-    }
-    speech::transcript(tiers)
+    speech::read(tiers.into_iter().map(|it| Tier::named(&it.name, it.intervals)).collect(), wanted)
 }
 
 /// The numbers, strings and flags of a Praat file.
@@ -57,6 +63,27 @@ struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
+    fn heading(&mut self) -> Result<Stored, Malformed> {
+        let class = self.string()?;
+        if !["IntervalTier", "TextTier"].contains(&class.as_str()) {
+            let class = quoted(&class);
+            return Err(self
+                .fault(format!("expected a tier's class, not {class}; is a `size` above wrong?")));
+        }
+        let name = self.string()?;
+        self.span()?;
+        Ok(Stored { name, has_points: class == "TextTier", intervals: Vec::new() })
+    }
+
+    /// Points are not speech, and are passed over.
+    fn read_label(&mut self, tier: &mut Stored) -> Result<(), Malformed> {
+        if tier.has_points {
+            return self.time().and_then(|_| self.string()).map(drop);
+        }
+        tier.intervals.push(Interval { span: self.span()?, label: self.string()? });
+        Ok(())
+    }
+
     fn next(&mut self) -> Result<&'a str, Malformed> {
         let mut is_assigned = false;
         loop {
@@ -109,8 +136,10 @@ impl<'a> Values<'a> {
         seconds(self.next()?).map_err(|cause| self.fault(cause))
     }
 
-    fn span(&mut self) -> Result<(f64, f64), Malformed> {
-        ordered(self.time()?, self.time()?).map_err(|cause| self.fault(cause))
+    fn span(&mut self) -> Result<Span, Malformed> {
+        let (start, end) =
+            ordered(self.time()?, self.time()?).map_err(|cause| self.fault(cause))?;
+        Ok(Span { start, end })
     }
 
     fn fault(&self, cause: impl std::fmt::Display) -> Malformed {
@@ -120,11 +149,10 @@ impl<'a> Values<'a> {
 
 /// The long form.
 pub(crate) fn render(transcript: &Transcript) -> Option<String> {
-    let lanes = lanes(transcript)?;
+    let layers = layers(transcript)?;
     let mut tiers = Vec::new();
-    for lane in &lanes {
-        tiers.push((lane.name("utterances"), &lane.utterances[..]));
-        tiers.extend((!lane.words.is_empty()).then(|| (lane.name("words"), &lane.words[..])));
+    for layer in &layers {
+        tiers.extend(layer.tiers().map(|(role, intervals)| (layer.name(role), intervals)));
     }
     if tiers.is_empty() {
         tiers.push(("utterances".to_owned(), &[]));
@@ -156,7 +184,7 @@ pub(crate) fn render(transcript: &Transcript) -> Option<String> {
 }
 
 /// Praat wants a tier covered from end to end.
-fn without_gaps(intervals: &[(Span, String)], end: u64) -> Vec<(Span, &str)> {
+fn without_gaps(intervals: &[(Millis, String)], end: u64) -> Vec<(Millis, &str)> {
     let gap = |start, end| (start < end).then_some((Span { start, end }, ""));
     let (mut covered, mut reached) = (Vec::new(), 0);
     for (span, label) in intervals {

@@ -1,11 +1,12 @@
 //! Seeded round trips, and seeded damage to every sample.
 
+use model::{Doubt, Span, Timing};
 use proptest::collection::vec;
 use proptest::option::{of, weighted};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use transcript::{Content, Document, Format, Status, Transcript, Utterance, Word, parse, render};
+use transcript::{Content, Document, Format, Transcript, Utterance, Word, parse, render};
 
 use crate::outline;
 use crate::readers::SAMPLES;
@@ -89,34 +90,32 @@ fn unruly() -> impl Strategy<Value = Transcript> {
             .prop_map(|(start, length)| (f64::from(start) / 1.7, f64::from(start + length) / 1.7));
         weighted(0.7, span).prop_map(Option::unzip)
     };
-    let status = select(&[Status::Aligned, Status::Estimated, Status::Unaligned][..]);
-    let word = (select(WORDS), span(), of(0.0..1.0), status).prop_map(
-        |(text, (start, end), confidence, status)| Word {
-            text: text.into(),
-            start,
-            end,
-            confidence,
-            status,
+    let word = (select(WORDS), span(), of(0.0..1.0), any::<bool>()).prop_map(
+        |(text, (start, end), confidence, is_doubted)| {
+            let timing = Timing::given(start, end);
+            let timing = if is_doubted { timing.doubted(Doubt::Stated) } else { timing };
+            Word::new(text, timing).with_confidence(confidence)
         },
     );
     let utterance = (vec(word, 0..12), span(), speaker(), of("[a-z0-9]{1,3}"), of("[AB]"))
         .prop_map(|(words, (start, end), speaker, id, channel)| {
-            let spoken = Utterance::from_words(words);
-            let content =
-                if spoken.words().is_empty() { Content::default() } else { spoken.content };
-            let (start, end) = (start.or(spoken.start), end.or(spoken.end));
-            Utterance {
-                id,
-                recording: channel.as_ref().map(|_| "f".into()),
-                channel,
-                speaker,
-                start,
-                end,
-                content,
+            let mut spoken = Utterance::from_words(words);
+            if spoken.words().is_empty() {
+                spoken.content = Content::default();
             }
+            spoken.timing = Timing::given(start.or(spoken.start()), end.or(spoken.end()));
+            spoken.id = id;
+            spoken.with_speaker(speaker).with_source(channel.as_ref().map(|_| "f".into()), channel)
         });
-    (vec(utterance, 0..6), of("[a-z]{2}"))
-        .prop_map(|(utterances, language)| Transcript { utterances, language })
+    let untranscribed = of(vec(Just(Span { start: 0.1, end: 2.5 }), 0..2));
+    (vec(utterance, 0..6), of("[a-z]{2}"), untranscribed).prop_map(
+        |(utterances, language, untranscribed)| {
+            let mut transcript =
+                Transcript::from_iter(utterances).with_language(language.map(Into::into));
+            transcript.untranscribed = untranscribed;
+            transcript
+        },
+    )
 }
 
 /// Words that follow one another, in whole milliseconds.
@@ -127,9 +126,8 @@ fn orderly() -> impl Strategy<Value = Transcript> {
             now += pause + length;
             Word::timed(text, f64::from(now - length) / 1e3, f64::from(now) / 1e3)
         };
-        let turn = |(speaker, words): (_, Vec<_>)| Utterance {
-            speaker,
-            ..Utterance::from_words(words.into_iter().map(&mut word).collect())
+        let turn = |(speaker, words): (_, Vec<_>)| {
+            Utterance::from_words(words.into_iter().map(&mut word).collect()).with_speaker(speaker)
         };
         turns.into_iter().map(turn).collect()
     })
@@ -164,6 +162,18 @@ proptest! {
             let mut found = texts(&round_trip(&transcript, format));
             found.sort();
             prop_assert_eq!(&found, &expected, "{}", format);
+        }
+    }
+
+    #[test]
+    fn no_format_turns_a_guess_into_a_measurement(transcript in unruly().prop_filter("timed", Transcript::is_timed)) {
+        let aligned = |transcript: &Transcript| {
+            words(transcript).iter().filter(|word| word.status() == model::Status::Aligned).count()
+        };
+        for format in TIMED.into_iter().chain([Format::Chat]) {
+            let has_word_times = transcript.utterances.iter().any(Utterance::has_word_times);
+            let kept = aligned(&round_trip(&transcript, format));
+            prop_assert!(!has_word_times || kept <= aligned(&transcript), "{}", format);
         }
     }
 

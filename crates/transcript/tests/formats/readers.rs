@@ -164,6 +164,81 @@ pub const SAMPLES: &[(Format, &str, &str)] = &[
         r#""ooTextFile" "TextGrid" 0 3 <exists> 2 "IntervalTier" "words" 0 3 1 0 1 "red" "IntervalTier" "words" 0 3 1 1 2 "kite""#,
         "0-1: red@0-1\n1-2: kite@1-2",
     ),
+    // Older AWS jobs name channels only in a second list.
+    (
+        Format::Json,
+        r#"{"status":"COMPLETED","results":{"items":[{"start_time":"0.5","end_time":"1.0","alternatives":[{"content":"Hi"}]}],"channel_labels":{"channels":[
+        {"channel_label":"ch_1","items":[{"start_time":"1.0","end_time":"2.0","alternatives":[{"content":"Yes"}]}]},
+        {"channel_label":"ch_0","items":[{"start_time":"0.5","end_time":"1.0","alternatives":[{"content":"Hi"}]},{"type":"punctuation","alternatives":[{"content":"."}]}]}]}}}"#,
+        "ch_0 0.5-1: Hi.@0.5-1\nch_1 1-2: Yes@1-2",
+    ),
+    (
+        Format::Json,
+        r#"{"acoustic_model":"x","status":"completed","text":"Hi","utterances":[{"speaker":"A","start":5,"end":10,"text":"Hi","words":[{"text":"Hi","start":5,"end":10}]}]}"#,
+        "A 0.005-0.01: Hi@0.005-0.01",
+    ),
+    // Google, whose last result repeats the words with their speakers
+    (
+        Format::Json,
+        r#"{"results":[{"alternatives":[{"transcript":"hi yes","words":[{"startTime":"0s","endTime":"1s","word":"hi"},{"startTime":"1s","endTime":"1.500s","word":"yes"}]}]},
+        {"alternatives":[{"words":[{"startTime":"0s","endTime":"1s","word":"hi","speakerTag":1},{"startTime":"1s","endTime":"1.500s","word":"yes","speakerTag":2}]}]}]}"#,
+        "1 0-1: hi@0-1\n2 1-1.5: yes@1-1.5",
+    ),
+    (
+        Format::Json,
+        r#"{"done":true,"response":{"results":[{"alternatives":[{"transcript":"hi","words":[{"endOffset":"1s","word":"hi"}]}]},{"alternatives":[{"transcript":" no times"}]},
+        {"alternatives":[{"words":[{"start_time":{"seconds":2},"end_time":{"seconds":"2","nanos":500000000},"word":"yes"}]}]},{}]}}"#,
+        "0-1: hi@0-1\n: no times\n2-2.5: yes@2-2.5",
+    ),
+    // Rev AI
+    (
+        Format::Json,
+        r#"{"monologues":[{"speaker":0,"elements":[{"type":"text","value":"Red","ts":0.5,"end_ts":0.75},{"type":"punct","value":" "},
+        {"type":"text","value":"kite","ts":0.75,"end_ts":1.25},{"type":"punct","value":"."},{"type":"punct","value":" "},{"type":"unknown","value":"<inaudible>"}]}]}"#,
+        "0 0.5-1.25: Red@0.5-0.75 kite.@0.75-1.25 <inaudible>",
+    ),
+    // Whisper's `--highlight_words`, with a pause, and a line that is said twice
+    (
+        Format::Srt,
+        "1\n00:00:00,500 --> 00:00:00,750\n<u>Red</u> kite.\n\n2\n00:00:00,750 --> 00:00:01,000\nRed kite.\n\n3\n00:00:01,000 --> 00:00:01,250\nRed <u>kite.</u>\n\n\
+        4\n00:00:02,000 --> 00:00:03,000\n<u>Red</u> kite.\n\n5\n00:00:03,000 --> 00:00:04,000\nRed <u>kite.</u>\n\n6\n00:00:05,000 --> 00:00:06,000\n<u>Oh</u>\n",
+        "0.5-1.25: Red@0.5-0.75 kite.@1-1.25\n2-4: Red@2-3 kite.@3-4\n5-6: Oh@5-6",
+    ),
+    (
+        Format::Vtt,
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n[A]: <font color=\"#0f0\">well</font>-known 42\n\n00:02.000 --> 00:03.000\n[A]: well<font color=\"#0f0\">-known</font> 42\n",
+        "A 1-3: well-known@1-3 42",
+    ),
+    (
+        Format::Srt,
+        "1\n00:00:01,000 --> 00:00:02,000\n<u>No</u> way\n\n2\n00:00:02,000 --> 00:00:03,000\n<u>No</u> way\n",
+        "1-2: No way\n2-3: No way",
+    ),
+    (
+        Format::Vtt,
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann><c>No.</c>\n\n00:02.000 --> 00:03.000\n<v Ann><c>No.</c>\n\n00:03.000 --> 00:04.000\n<v Ann>It&rsquo;s caf&eacute;</v> bang\n",
+        "Ann 1-2: No.\nAnn 2-3: No.\nAnn 3-4: It’s café\n3-4: bang",
+    ),
+    // WebMAUS
+    (
+        Format::TextGrid,
+        r#""ooTextFile" "TextGrid" 0 3 <exists> 4 "IntervalTier" "ORT-MAU" 0 3 3 0 0.5 "" 0.5 0.75 "Red" 0.75 1.25 "kite."
+        "IntervalTier" "KAN-MAU" 0 3 2 0.5 0.75 "rEd" 0.75 1.25 "kaIt"
+        "IntervalTier" "MAS" 0 3 5 0 0.2 "<p:>" 0.2 0.5 "<p:>" 0.5 0.75 "r E d" 0.75 1.25 "k aI t" 1.25 3 "<p:>"
+        "IntervalTier" "MAU" 0 3 1 0.5 0.6 "r""#,
+        RED_KITE,
+    ),
+    (
+        Format::TextGrid,
+        r#""ooTextFile" "TextGrid" 0 3 <exists> 2 "IntervalTier" "MOT" 0 3 1 0 1 "more tea" "IntervalTier" "CHI" 0 3 1 1 2 "no thanks""#,
+        "MOT 0-1: more tea\nCHI 1-2: no thanks",
+    ),
+    (
+        Format::TextGrid,
+        "\"Praat chronological TextGrid text file\"\n0 3   ! Time domain.\n2   ! Number of tiers.\n\"TextTier\" \"bell\" 0 3\n\"IntervalTier\" \"words\" 0 3\n\n\
+        ! words:\n2 0.5 0.75\n   \"Red\"\n\n! bell:\n1 0.6\n   \"ding\"\n\n! words:\n2 0.75 1.25\n   \"kite.\"\n",
+        RED_KITE,
+    ),
     // SegLST
     (
         Format::Json,
@@ -235,6 +310,10 @@ fn contents_tell_the_format_and_prose_stays_prose() {
         ("1\n00:00:01,000 --> 00:00:02,000\nred\n", Format::Srt),
         ("[ {\"text\": \"red\"} ]", Format::Json),
         ("@UTF8\n@Begin\n", Format::Chat),
+        ("*CHI:\tmore .\n", Format::Chat),
+        ("17\n00:00:01,000 --> 00:00:02,000\nred\n", Format::Srt),
+        ("id,text,whisper\nu1,red,bed\n", Format::Csv),
+        ("word, then stop, and so on\n", Format::Text),
         ("thank you (applause)\n", Format::Text),
         ("it was built (1999)\n", Format::Text),
         ("utt1 from 1.5 2.5 or so we were told\n", Format::Text),
@@ -260,6 +339,6 @@ fn stm_keeps_labels_and_their_definitions() {
 fn languages_and_confidences_are_kept() {
     let text = r#"{"language":"fr","segments":[{"words":[{"word":"oui","probability":0.25}]}]}"#;
     let transcript = parse(text, Format::Json).unwrap();
-    assert_eq!(transcript.language.as_deref(), Some("fr"));
+    assert_eq!(transcript.language, Some("fr".into()));
     assert_eq!(transcript.utterances[0].words()[0].confidence, Some(0.25));
 }

@@ -32,7 +32,7 @@ fn speech_without_a_break_is_still_cut() {
     assert!(written.lines().all(|line| line.len() <= 42));
     assert!(written.split("\n\n").all(|cue| cue.lines().count() <= 3));
     let cues = parse(&written, Format::Vtt).unwrap().utterances;
-    assert!(cues.iter().all(|cue| cue.end.unwrap() - cue.start.unwrap() <= 7.0));
+    assert!(cues.iter().all(|cue| cue.timing.span().unwrap().length() <= 7.0));
     assert_eq!(cues.iter().map(|cue| cue.words().len()).sum::<usize>(), 1000);
 }
 
@@ -63,8 +63,8 @@ fn untimed_words_and_utterances_share_the_gap_around_them() {
         [Utterance::from_words(words), Utterance::from_text("right"), last].into_iter().collect();
     assert_eq!(
         render(&transcript, Format::Ctm, "my talk").unwrap(),
-        "my_talk 1 0.200 0.300 gate\nmy_talk 1 0.500 0.300 4\nmy_talk 1 0.800 0.300 2\n\
-        my_talk 1 1.100 0.500 closes\nmy_talk 1 1.600 0.400 right\nmy_talk 1 2.000 0.500 now\n"
+        "my_talk 1 0.200 0.300 gate\nmy_talk 1 0.500 0.300 4 0.000\nmy_talk 1 0.800 0.300 2 0.000\n\
+        my_talk 1 1.100 0.500 closes\nmy_talk 1 1.600 0.400 right 0.000\nmy_talk 1 2.000 0.500 now\n"
     );
 }
 

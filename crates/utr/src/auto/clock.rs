@@ -1,6 +1,6 @@
 //! The grid of frames on which times are weighed.
 
-use crate::Span;
+use model::Millis;
 
 /// A point of the grid.
 pub(super) type Frame = i64;
@@ -21,7 +21,7 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub(super) fn new(spans: impl Iterator<Item = Span>, duration: Option<u64>) -> Self {
+    pub(super) fn new(spans: impl Iterator<Item = Millis>, duration: Option<u64>) -> Self {
         let mut events: Vec<u64> = spans.flat_map(|span| [span.start, span.end]).collect();
         events.sort();
         let last = events.last().copied().unwrap_or(0);

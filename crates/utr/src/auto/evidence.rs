@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::clock::{Clock, FRAME, Frame};
 use super::curve::Band;
 use super::habits::Choice;
-use crate::Span;
 use crate::pieces::{Heard, Pieces};
+use model::Millis;
 
 /// Hesitations and murmurs, which no two transcribers or recognisers spell alike.
 const FILLERS: [&str; 18] = [
@@ -93,7 +93,7 @@ impl Spelling {
 pub(super) struct Hearing {
     pub start: Frame,
     pub end: Frame,
-    pub span: Span,
+    pub span: Millis,
     pub token: usize,
     pub spelling: Spelling,
     /// Its place in `Habits::trim`. Some recognisers stretch a token over the silence beside it.
@@ -115,8 +115,8 @@ impl Hearing {
         let silence = if is_joined_to_previous { 1.0 } else { silence };
         let [fit, late_fit] = [drawn_out, silence].map(|fit| fit / drawn_out.max(silence));
         let length = usual as u64 * FRAME;
-        let last_part = Span { start: span.end.saturating_sub(length), ..span };
-        let first_part = Span { end: span.start.saturating_add(length), ..span };
+        let last_part = Millis { start: span.end.saturating_sub(length), ..span };
+        let first_part = Millis { end: span.start.saturating_add(length), ..span };
         Some([
             Self { trim: Some(0), fit, ..self },
             Self { trim: Some(1), fit: late_fit, start: end - usual, span: last_part, ..self },

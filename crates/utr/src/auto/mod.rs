@@ -4,6 +4,7 @@
 //! utterance weighs every way of saying its words (`chain`), on its own, so speech may cross.
 //! Utterances bid against each other for tokens, and pass on what order and turn-taking imply
 //! (`network`). Between sweeps the model's chances are estimated from the recording (`habits`).
+//! `docs/utr-model.md` has the equations.
 
 mod anchors;
 mod chain;
@@ -21,20 +22,22 @@ use self::clock::{Clock, FRAME};
 use self::evidence::{Evidence, Spelling};
 use self::network::{Network, Node, Placement};
 use self::outline::{Line, Search};
+use crate::input::Utterance;
 use crate::overlap::top_mark;
 use crate::pieces::Pieces;
-use crate::{Reason, Span, Timing, Utterance};
+use crate::recovered::{Miss, Recovered};
+use model::{Doubt, Millis, Timing};
 
 /// No one speaks faster than a word in this many milliseconds.
 const SHORTEST_WORD: u64 = 120;
 
 pub(crate) fn place(
     utterances: &[Utterance<'_>],
-    given: &[Option<Span>],
+    given: &[Option<Millis>],
     pieces: &Pieces,
     backbone: &[(usize, usize)],
     duration: Option<u64>,
-) -> Vec<Timing> {
+) -> Vec<Recovered> {
     let known = pieces.heard.iter().map(|piece| piece.span).chain(given.iter().flatten().copied());
     let clock = Clock::new(known, duration);
     let last_frame = clock.frame(clock.end());
@@ -72,7 +75,7 @@ pub(crate) fn place(
                 Some((owners.binary_search(&host).ok()?, word))
             });
             let (words, given) = (&words[line.words.clone()], line.given.clone());
-            let is_overlap = utterances[index].is_overlap() || utterances[index].overlap_precedes;
+            let is_overlap = utterances[index].is_overlap() || utterances[index].overlap.precedes;
             nodes.push(Node {
                 speaker: line.speaker,
                 words,
@@ -95,12 +98,11 @@ pub(crate) fn place(
     network.sweep((0..owners.len()).rev(), true);
     network.sweep(0..owners.len(), true);
     let unplaced =
-        |line: &Line<'_>| if line.words.is_empty() { Reason::NoWords } else { Reason::NoRoom };
-    let mut timings: Vec<Timing> =
-        lines.iter().map(|line| Timing::untimed(unplaced(line))).collect();
+        |line: &Line<'_>| if line.words.is_empty() { Miss::NoWords } else { Miss::NoRoom };
+    let mut timings: Vec<Recovered> = lines.iter().map(|line| unplaced(line).into()).collect();
     for (node, &index) in owners.iter().enumerate().rev() {
         timings[index] = match given[index] {
-            Some(span) => Timing::at(span, Reason::Given),
+            Some(span) => Timing::Given(span).into(),
             None => timing(&network.settle(node), lines[index].words.len(), &clock),
         };
     }
@@ -111,50 +113,54 @@ pub(crate) fn place(
 
 /// Whether its first word lies under a `⌊`.
 fn starts_at_mark(utterance: &Utterance<'_>) -> bool {
-    utterance.bottom_marks.first().is_some_and(|mark| mark.words_before == 0)
+    utterance.overlap.bottom.first().is_some_and(|mark| mark.words_before == 0)
 }
 
-fn timing(placement: &Placement, words: usize, clock: &Clock) -> Timing {
+fn timing(placement: &Placement, words: usize, clock: &Clock) -> Recovered {
     let Placement { start, end, reading } = placement;
-    let reason = match () {
-        () if !reading.is_recognised() => Reason::BetweenNeighbours,
-        () if start.mass < 0.5 && reading.recognised < 2.0 => Reason::Ambiguous,
+    let doubt = match () {
+        () if !reading.is_recognised() => Some(Doubt::BetweenNeighbours),
+        () if start.mass < 0.5 && reading.recognised < 2.0 => Some(Doubt::Ambiguous),
         // Any stretch of speech has a few of a long utterance's common words.
-        () if reading.recognised < (words as f64 / 5.0).min(10.0) => Reason::Ambiguous,
-        () => Reason::Recognised,
+        () if reading.recognised < (words as f64 / 5.0).min(10.0) => Some(Doubt::Ambiguous),
+        () => None,
     };
     let [first, last] = &reading.edges;
     let start = first.exact().unwrap_or_else(|| clock.time(start.frame));
     let end = last.exact().unwrap_or_else(|| clock.time(end.frame));
     let end = if end > start { end } else { start.saturating_add(FRAME) };
-    Timing::at(Span { start, end }, reason)
+    let span = Millis { start, end };
+    doubt.map_or(Timing::Measured(span), |doubt| Timing::Estimated(span, doubt)).into()
 }
 
 /// Far from any match of the backbone, the text may not be this speech at all, and a short
 /// utterance finds its words by chance.
-fn doubt_lone_matches(timings: &mut [Timing], lines: &[Line<'_>], guides: &[Anchor]) {
+fn doubt_lone_matches(timings: &mut [Recovered], lines: &[Line<'_>], guides: &[Anchor]) {
     const NEAR: usize = 150;
-    for (timing, line) in timings.iter_mut().zip(lines) {
+    for (found, line) in timings.iter_mut().zip(lines) {
         let next = guides.get(guides.partition_point(|guide| guide.word + NEAR < line.words.start));
         let is_lone =
             !guides.is_empty() && next.is_none_or(|guide| guide.word > line.words.end + NEAR);
-        if is_lone && timing.reason == Reason::Recognised {
-            timing.reason = Reason::Ambiguous;
+        if is_lone && matches!(found.timing, Timing::Measured(_)) {
+            found.timing = found.timing.doubted(Doubt::Ambiguous);
         }
     }
 }
 
 /// Gives proportional estimates to the runs that were not sought, if the recording has time for them.
-fn share_out_gaps(timings: &mut [Timing], lines: &[Line<'_>], duration: u64) {
-    let sized: Vec<_> =
-        timings.iter().zip(lines).map(|(timing, line)| (timing.span, line.words.len())).collect();
+fn share_out_gaps(timings: &mut [Recovered], lines: &[Line<'_>], duration: u64) {
+    let sized: Vec<_> = timings
+        .iter()
+        .zip(lines)
+        .map(|(found, line)| (found.timing.span(), line.words.len()))
+        .collect();
     for ((timing, share), line) in
         timings.iter_mut().zip(crate::estimate::shares(&sized, duration)).zip(lines)
     {
-        if timing.reason == Reason::NoRoom
+        if timing.miss == Some(Miss::NoRoom)
             && share.length() >= SHORTEST_WORD * line.words.len() as u64
         {
-            *timing = Timing::at(share, Reason::BetweenNeighbours);
+            *timing = Recovered::between_neighbours(share);
         }
     }
 }

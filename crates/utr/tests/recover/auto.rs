@@ -1,8 +1,9 @@
 //! `auto`, against each way in which a monotonic alignment fails.
 
-use utr::{Error, Mark, Options, Reason, Span, Status, Strategy, Token, TwoPass, Utterance};
+use model::{Doubt, Millis, Status, Timing};
+use utr::{Error, Miss, Options, Strategy, Token, TwoPass, Utterance};
 
-use crate::{heard, line, recover, times, vocabulary};
+use crate::{bottom, heard, line, recover, times, top, vocabulary};
 
 fn auto(lines: &[&str], phrases: &[(u64, &str)]) -> Vec<Option<(u64, u64)>> {
     let lines: Vec<_> = lines.iter().map(|text| line(text)).collect();
@@ -61,8 +62,8 @@ fn one_token_serves_one_utterance() {
         Strategy::Auto,
     );
     assert_eq!(
-        found.iter().map(|timing| timing.reason.status()).collect::<Vec<_>>(),
-        [Status::Matched, Status::Estimated]
+        found.iter().map(|timing| timing.timing.status()).collect::<Vec<_>>(),
+        [Status::Aligned, Status::Estimated]
     );
 }
 
@@ -82,9 +83,9 @@ fn a_stretch_that_the_recogniser_dropped_is_estimated() {
     tokens.drain(80..120);
     for (index, timing) in recover(&utterances, &tokens, Strategy::Auto).iter().enumerate() {
         if (10..15).contains(&index) {
-            assert_eq!(timing.reason, Reason::BetweenNeighbours);
+            assert!(matches!(timing.timing, Timing::Estimated(_, Doubt::BetweenNeighbours)));
             assert!(
-                timing.span.unwrap().start.abs_diff(turn(index).unwrap().0) < 1000,
+                timing.timing.span().unwrap().start.abs_diff(turn(index).unwrap().0) < 1000,
                 "{timing:?}"
             );
         } else {
@@ -101,7 +102,7 @@ fn a_token_that_absorbs_silence_is_trimmed() {
         let pauses = index / 8 * 3000;
         let absorbed = if index > 0 && index % 8 == 0 { 3600 } else { 0 };
         token.span =
-            Span { start: token.span.start + pauses - absorbed, end: token.span.end + pauses };
+            Millis { start: token.span.start + pauses - absorbed, end: token.span.end + pauses };
     }
     for (index, time) in (0..).zip(times(&recover(&utterances, &tokens, Strategy::Auto))) {
         assert!(time.unwrap().0.abs_diff(index * 6000) <= 300, "{index}: {time:?}");
@@ -127,7 +128,7 @@ fn numbers_and_compounds_match_however_they_are_written() {
         (10000, "well known"),
     ];
     let found = recover(&lines.map(line), &heard(&phrases), Strategy::Auto);
-    assert!(found.iter().all(|timing| timing.reason == Reason::Recognised), "{found:?}");
+    assert!(found.iter().all(|timing| matches!(timing.timing, Timing::Measured(_))), "{found:?}");
     let expected =
         [(0, 300), (2000, 2600), (4000, 4300), (6000, 6600), (8000, 8600), (10000, 10600)];
     assert_eq!(times(&found), expected.map(Some));
@@ -141,11 +142,11 @@ fn a_line_out_of_order_is_reported_and_moves_no_other() {
         let mut expected: Vec<_> = (0..40).map(turn).collect();
         let moved = utterances.remove(from);
         utterances.insert(to, moved);
-        let heard = expected.remove(from).map(|(start, end)| Span { start, end });
+        let heard = expected.remove(from).map(|(start, end)| Millis { start, end });
         expected.insert(to, None);
         let found = recover(&utterances, &tokens, Strategy::Auto);
         assert_eq!(times(&found), expected);
-        assert_eq!((found[to].reason, found[to].heard), (Reason::OutOfOrder, heard));
+        assert_eq!((found[to].miss, found[to].heard), (Some(Miss::OutOfOrder), heard));
     }
 }
 
@@ -167,7 +168,7 @@ fn swapped_neighbours_both_keep_their_speech() {
 #[test]
 fn bullets_are_kept_and_choose_between_repeats() {
     let given =
-        Utterance { bullet: Some(Span { start: 9000, end: 9950 }), ..line("A: say it again") };
+        Utterance { bullet: Some(Millis { start: 9000, end: 9950 }), ..line("A: say it again") };
     let tokens = heard(&[
         (0, "say it again"),
         (1500, "red kite"),
@@ -177,21 +178,20 @@ fn bullets_are_kept_and_choose_between_repeats() {
     ]);
     let found = recover(&[given, line("B: red kite")], &tokens, Strategy::Auto);
     assert_eq!(times(&found), [Some((9000, 9950)), Some((10500, 11100))]);
-    assert_eq!(found[0].reason, Reason::Given);
+    assert!(matches!(found[0].timing, Timing::Given(_)));
 }
 
 #[test]
 fn an_unheard_overlap_starts_at_its_mark() {
     let words = vocabulary(0..30);
     let text = words.join(" ");
-    let mark = |words_before| vec![Mark { index: Some(2), words_before }];
-    let host = Utterance { top_marks: mark(12), ..Utterance::new("A", text.split(' ')) };
+    let host = Utterance { overlap: top(12), ..Utterance::new("A", text.split(' ')) };
     let found = recover(
-        &[host, Utterance { bottom_marks: mark(0), ..line("B: mhm") }],
+        &[host, Utterance { overlap: bottom(), ..line("B: mhm") }],
         &heard(&[(0, &text)]),
         Strategy::Auto,
     );
-    assert!(found[1].span.unwrap().start.abs_diff(3600) < 400, "{found:?}");
+    assert!(found[1].timing.span().unwrap().start.abs_diff(3600) < 400, "{found:?}");
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn text_beyond_the_recording_gets_no_time() {
     let (utterances, tokens) = conversation(&words);
     let found = recover(&utterances, &tokens[..160], Strategy::Auto);
     assert_eq!(times(&found[..20]), (0..20).map(turn).collect::<Vec<_>>());
-    assert!(found[20..].iter().all(|timing| timing.reason == Reason::NoRoom));
+    assert!(found[20..].iter().all(|timing| timing.miss == Some(Miss::NoRoom)));
 }
 
 #[test]

@@ -4,13 +4,25 @@ mod auto;
 mod monotonic;
 mod validity;
 
-use utr::{Options, Span, Strategy, Timing, Token, Utterance};
+use model::{Millis, Overlap, OverlapMark};
+use utr::{Options, Recovered, Strategy, Token, Utterance};
 
 /// `SPEAKER: words`, with `+<` for an overlap.
 fn line(text: &str) -> Utterance<'_> {
     let (speaker, words) = text.split_once(": ").unwrap();
     let said = words.split(' ').filter(|word| *word != "+<");
-    Utterance { lazy_overlap: words.starts_with("+<"), ..Utterance::new(speaker, said) }
+    let overlap = Overlap { is_lazy: words.starts_with("+<"), ..Overlap::default() };
+    Utterance { overlap, ..Utterance::new(speaker, said) }
+}
+
+/// A `⌈` after so many words.
+fn top(words_before: usize) -> Overlap {
+    Overlap { top: vec![OverlapMark { index: Some(2), words_before }], ..Overlap::default() }
+}
+
+/// The `⌊` that answers it, before the first word.
+fn bottom() -> Overlap {
+    Overlap { bottom: top(0).top, ..Overlap::default() }
 }
 
 /// Each phrase from its start, at 300 ms a word.
@@ -24,12 +36,19 @@ fn heard<'a>(phrases: &[(u64, &'a str)]) -> Vec<Token<'a>> {
     phrases.iter().flat_map(words).collect()
 }
 
-fn recover(utterances: &[Utterance<'_>], tokens: &[Token<'_>], strategy: Strategy) -> Vec<Timing> {
+fn recover(
+    utterances: &[Utterance<'_>],
+    tokens: &[Token<'_>],
+    strategy: Strategy,
+) -> Vec<Recovered> {
     utr::recover(utterances, tokens, &Options { strategy, duration: None }).unwrap()
 }
 
-fn times(timings: &[Timing]) -> Vec<Option<(u64, u64)>> {
-    timings.iter().map(|timing| timing.span.map(|Span { start, end }| (start, end))).collect()
+fn times(timings: &[Recovered]) -> Vec<Option<(u64, u64)>> {
+    timings
+        .iter()
+        .map(|timing| timing.timing.span().map(|Millis { start, end }| (start, end)))
+        .collect()
 }
 
 /// Distinct words of letters alone, the same for the same `range`.

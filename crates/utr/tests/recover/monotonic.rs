@@ -1,8 +1,9 @@
 //! `global` and `two-pass`.
 
-use utr::{Mark, Reason, Span, Strategy, Token, TwoPass, Utterance};
+use model::Millis;
+use utr::{Miss, Strategy, Token, TwoPass, Utterance};
 
-use crate::{heard, line, recover, times};
+use crate::{bottom, heard, line, recover, times, top};
 
 #[test]
 fn a_missing_utterance_does_not_starve_later_ones() {
@@ -26,13 +27,13 @@ fn global_is_exact_but_for_case_and_punctuation() {
     let lines = ["A: ÉCOLE New_York", "B: gonna", "A: fine"].map(line);
     let found = recover(&lines, &heard(&[(0, "École, new York. gona fine")]), Strategy::Global);
     assert_eq!(times(&found), [Some((0, 900)), None, Some((1200, 1500))]);
-    assert_eq!(found[1].reason, Reason::NotRecognised);
+    assert_eq!(found[1].miss, Some(Miss::NotRecognised));
 }
 
 #[test]
 fn global_starts_an_utterance_after_the_earlier_ones() {
     let lines = [
-        Utterance { bullet: Some(Span { start: 0, end: 500 }), ..line("A: one") },
+        Utterance { bullet: Some(Millis { start: 0, end: 500 }), ..line("A: one") },
         line("B: two three"),
     ];
     let found = recover(&lines, &heard(&[(0, "one two three")]), Strategy::Global);
@@ -72,13 +73,12 @@ fn overlaps_leave_the_first_pass_unless_they_are_dense() {
 
 #[test]
 fn an_overlap_is_sought_first_at_its_onset() {
-    let mark = |words_before| vec![Mark { index: None, words_before }];
     let overlap_at = |host: &'static str, tuning| {
-        let bullet = Some(Span { start: 12660, end: 15585 });
-        let host = Utterance { bullet, top_marks: mark(6), ..line(host) };
+        let bullet = Some(Millis { start: 12660, end: 15585 });
+        let host = Utterance { bullet, overlap: top(6), ..line(host) };
         let lines = [
             host,
-            Utterance { bottom_marks: mark(0), ..line("B: yeah") },
+            Utterance { overlap: bottom(), ..line("B: yeah") },
             line("A: and then"),
             line("B: right"),
         ];
@@ -105,6 +105,6 @@ fn the_window_widens_until_the_overlap_is_found() {
     let lines = ["A: look at this", "B: +< wow", "A: it flies", "B: so high"].map(line);
     let tokens = heard(&[(0, "look at this"), (1000, "it flies so high"), (4000, "wow")]);
     let found = recover(&lines, &tokens, Strategy::TwoPass(TwoPass::default()));
-    assert_eq!(found[1].heard, Some(Span { start: 4000, end: 4300 }));
-    assert_eq!(found[1].reason, Reason::OutOfOrder);
+    assert_eq!(found[1].heard, Some(Millis { start: 4000, end: 4300 }));
+    assert_eq!(found[1].miss, Some(Miss::OutOfOrder));
 }

@@ -16,6 +16,7 @@
 
 mod confidence;
 mod lexicon;
+mod limits;
 mod markup;
 mod pair;
 mod rules;
@@ -24,8 +25,9 @@ mod timeline;
 
 pub use confidence::CrossEntropy;
 pub use lexicon::{Lexicon, Timing, Token};
+pub use limits::{TooLong, check_length};
 pub use markup::UnclosedBrace;
-pub use pair::{Aligned, Step, best_reading, score};
+pub use pair::{Aligned, Step, best_reading, has_markup, score};
 pub use rules::{Case, Characters, Rules};
 pub use spelling::Spelling;
 pub use timeline::Timeline;

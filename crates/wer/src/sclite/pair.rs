@@ -67,6 +67,11 @@ pub fn score(lexicon: &Lexicon, reference: Vec<Token>, hypothesis: Vec<Token>) -
     aligned
 }
 
+/// Whether a text needs any of sclite's special rules.
+pub fn has_markup(lexicon: &Lexicon, tokens: &[Token]) -> bool {
+    plain(lexicon, tokens).is_none()
+}
+
 fn graph(lexicon: &Lexicon, tokens: &[Token]) -> Lattice {
     let graph = Lattice::new(tokens.iter().map(|&token| lexicon.entry(token).element));
     if lexicon.rules().characters.is_none() || !tokens.contains(&Token::OR) {

@@ -1,6 +1,5 @@
 //! `saidwhen align`.
 
-mod emissions;
 mod whisper;
 
 use std::path::Path;
@@ -104,7 +103,7 @@ fn a_folder_goes_on_past_a_bad_file_and_resumes() {
 
     folder.write("in/out/day.1/good.srt", "kept");
     folder.write("in/bad.wav", &audio);
-    align(&folder, command).failed(0, &["1 file already done", "1 file: aligned 31"]);
+    align(&folder, command).failed(0, &["1 file already there and kept", "1 file: aligned 31"]);
     assert_eq!(folder.read("in/out/day.1/good.srt"), "kept");
 }
 
@@ -115,5 +114,7 @@ fn a_folder_never_guesses_between_transcripts() {
     align(&folder, ". -o out").failed(1, &["talk.srt", "talk.txt", "move one away"]);
     // Beside its inputs, a file with the output's name may be the user's own, however old it is.
     folder.write("talk.txt", "The harbour gate");
-    align(&folder, ". -o . --to srt").failed(0, &["already done"]);
+    let subtitles = folder.read("talk.srt");
+    align(&folder, ". -o . --to srt --redo").failed(1, &["talk.srt is kept", "--overwrite"]);
+    assert_eq!(folder.read("talk.srt"), subtitles);
 }

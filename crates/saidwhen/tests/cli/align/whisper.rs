@@ -78,15 +78,18 @@ fn spanish_goes_to_whisper_and_stays_in_its_bullets() {
     let [start, end] = timed.transcript().utterances[2]
         .words()
         .first()
-        .map(|mira| [mira.start, mira.end])
+        .map(|mira| [mira.start(), mira.end()])
         .unwrap();
     assert!(start < Some(6.55) && end > Some(6.7), "{start:?} {end:?}");
     let pairs = given.transcript().utterances.iter().zip(&timed.transcript().utterances);
-    for (given, timed) in pairs.filter(|(given, _)| given.start.is_some()) {
-        assert_eq!((timed.start, timed.end), (given.start, given.end));
+    for (given, timed) in pairs.filter(|(given, _)| given.start().is_some()) {
+        assert_eq!((timed.start(), timed.end()), (given.start(), given.end()));
         let words = timed.words();
-        let times = words.iter().flat_map(|word| [word.start, word.end]);
-        assert!([given.start].into_iter().chain(times).chain([given.end]).is_sorted(), "{timed:?}");
+        let times = words.iter().flat_map(|word| [word.start(), word.end()]);
+        assert!(
+            [given.start()].into_iter().chain(times).chain([given.end()]).is_sorted(),
+            "{timed:?}"
+        );
     }
 }
 

@@ -5,10 +5,12 @@ mod words;
 
 use std::fmt::Write;
 
+use model::{Language, Millis, Span, Status, Transcript, Utterance, Word};
+
 use self::speakers::Speakers;
 use self::words::MainTier;
-use super::{Bullet, Document};
-use crate::{Status, Transcript, Utterance};
+use super::bullet::bullet;
+use super::document::Document;
 
 /// How far CHAT lets a speaker's utterance run into their next, in milliseconds.
 const SELF_OVERLAP_LIMIT: u64 = 500;
@@ -16,7 +18,7 @@ const SELF_OVERLAP_LIMIT: u64 = 500;
 struct Line {
     speaker: usize,
     tier: MainTier,
-    bullet: Option<Bullet>,
+    bullet: Option<Millis>,
     is_estimated: bool,
 }
 
@@ -26,7 +28,7 @@ struct Line {
 /// Timed utterances are put in order of their starts, and one that overlaps its speaker's next is
 /// shortened. A word that CHAT cannot hold is respelled, and kept as it was in `[= …]`.
 pub fn from_transcript(transcript: &Transcript, media: &str) -> String {
-    let language = transcript.language.as_deref().and_then(three_letter_code);
+    let language = transcript.language.as_ref().and_then(Language::three_letter_code);
     let mut speakers = Speakers::default();
     let utterances = transcript.utterances.iter();
     let mut lines: Vec<Line> = utterances.map(|u| line(u, language, &mut speakers)).collect();
@@ -67,24 +69,15 @@ pub fn from_transcript(transcript: &Transcript, media: &str) -> String {
 
 fn line(utterance: &Utterance, language: Option<&str>, speakers: &mut Speakers) -> Line {
     let words = utterance.words();
-    let start = utterance.start.or_else(|| words.iter().filter_map(|w| w.start).reduce(f64::min));
-    let end = utterance.end.or_else(|| words.iter().filter_map(|w| w.end).reduce(f64::max));
-    let has = |status| words.iter().any(|word| word.status == status);
+    let start = utterance.start().or_else(|| words.iter().filter_map(Word::start).reduce(f64::min));
+    let end = utterance.end().or_else(|| words.iter().filter_map(Word::end).reduce(f64::max));
+    let has = |status| words.iter().any(|word| word.status() == status);
     Line {
-        speaker: speakers.index(utterance.speaker.as_deref().or(utterance.channel.as_deref())),
+        speaker: speakers.index(utterance.voice()),
         tier: MainTier::new(&words, language),
-        bullet: start.zip(end).map(|(start, end)| Bullet::from_seconds(start, end)),
+        bullet: start.zip(end).map(|(start, end)| bullet(Span { start, end })),
         is_estimated: has(Status::Estimated) && !has(Status::Aligned),
     }
-}
-
-/// ISO 639-3 for `en`, `en-US` or `eng`.
-fn three_letter_code(language: &str) -> Option<&'static str> {
-    let name = language.split(['-', '_']).next()?.trim().to_lowercase();
-    let language = isolang::Language::from_639_1(&name)
-        .or_else(|| isolang::Language::from_639_3(&name))
-        .or_else(|| isolang::Language::from_name_lowercase(&name))?;
-    Some(language.to_639_3())
 }
 
 /// An untimed line stays below the line above it.

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::chat::spelling::is_word_character;
-use crate::chat::{Bullet, is_valid_word};
-use crate::{Status, Word};
+use model::{Millis, Status, Word};
+
+use crate::chat::bullet::bullet;
+use crate::chat::spelling::{is_valid_word, is_word_character};
 
 /// What may cling to a word without being said.
 const PUNCTUATION: &str = ".,;:!?\"()[]{}<>*_~^|/\\=`“”„«»‹›‘¿¡…–—。，、；：！？「」『』（）؟،।♪";
@@ -14,7 +15,7 @@ pub(super) struct MainTier {
     /// The words and the terminator.
     pub(super) text: String,
     /// The measured time of each timing word.
-    pub(super) times: Vec<Option<Bullet>>,
+    pub(super) times: Vec<Option<Millis>>,
 }
 
 impl MainTier {
@@ -72,8 +73,8 @@ impl MainTier {
                 written.replace('[', "(").replace(']', ")").replace(char::is_control, "?");
             write!(self.text, "{} [= {original}] ", respell(written, is_english))
         };
-        let measured = word.start.zip(word.end).filter(|_| word.status != Status::Estimated);
-        self.times.push(measured.map(|(start, end)| Bullet::from_seconds(start, end)));
+        self.times
+            .push(word.timing.span().filter(|_| word.status() == Status::Aligned).map(bullet));
     }
 }
 

@@ -1,0 +1,123 @@
+//! What the pipeline asks of a speech model. Times are in milliseconds.
+
+use std::ops::{ControlFlow, Range};
+
+use acoustic::Audio;
+use model::{Language, Millis};
+
+use crate::error::Error;
+use crate::features::Features;
+use crate::script::Word;
+
+/// Hears, from any thread, how many more seconds of the recording are done. Breaking cancels.
+pub type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
+
+/// Reports `seconds` of progress, and fails if the caller has cancelled.
+pub(crate) fn advance(progress: Progress, seconds: f64) -> Result<(), Error> {
+    progress(seconds).continue_value().ok_or(Error::Cancelled)
+}
+
+/// A loaded model.
+pub(crate) trait Model: Send + Sync {
+    /// Fails if the model cannot time these words. Runs before any audio is read.
+    fn check(&self, words: &[Word], language: Option<&Language>) -> Result<(), Error>;
+
+    /// Takes in a recording, and gives the features by which its boundaries are refined.
+    fn listen<'a>(
+        &'a self,
+        audio: Audio,
+        language: Option<&Language>,
+        progress: Progress<'a>,
+    ) -> Result<(Box<dyn Recording + 'a>, Features), Error>;
+}
+
+/// A recording, as one model hears it.
+pub(crate) trait Recording: Sync {
+    fn duration(&self) -> u64;
+
+    fn habits(&self) -> Habits;
+
+    /// What the model hears without the transcript, in order. Asked for only when the transcript's
+    /// own times do not say where to look.
+    fn recognise(&self) -> Result<Vec<Recognised>, Error>;
+
+    /// Where there is speech, transcribed or not: in order, about a span a word.
+    fn speech(&self) -> Vec<Millis>;
+
+    /// For each passage, one answer for each of its own words, in order and without overlap.
+    fn time(&self, passages: &[Passage], progress: Progress) -> Result<Vec<Vec<Answer>>, Error>;
+}
+
+/// What the stages must know of an engine.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Habits {
+    /// Past this length, a [`Passage`] is cut where recognised words leave no doubt.
+    pub usual_passage: u64,
+    pub bias: Bias,
+    /// Whether a word's fit says where it was said. If not, it says only that it was.
+    pub knows_where: bool,
+}
+
+/// How an engine's word spans are known to be off, in seconds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Bias {
+    /// How late its starts usually are.
+    pub late_start: f64,
+    /// How early its ends usually are.
+    pub early_end: f64,
+    /// How far a boundary may move, once that is allowed for.
+    pub slack: f64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Recognised {
+    pub text: String,
+    pub span: Millis,
+}
+
+/// Words that follow one another, and where to look for them.
+#[derive(Debug, Clone)]
+pub(crate) struct Passage<'a> {
+    /// Its own words, between those of the neighbouring phrases.
+    pub words: Vec<&'a Word>,
+    /// Which of `words` are its own. The rest only explain speech at the edges of `window`.
+    pub own: Range<usize>,
+    /// Surely holds its own words, and perhaps other speech.
+    pub window: Millis,
+    /// Where its own words are expected.
+    pub rough: Millis,
+    /// Whether `rough` came with the transcript.
+    pub is_given: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Answer {
+    Found(Found),
+    /// The model looked, and did not find it.
+    Missing,
+    /// The model has no way to look for it.
+    Unspellable,
+}
+
+/// The evidence for a word.
+#[derive(Debug, Clone)]
+pub(crate) struct Found {
+    pub span: Millis,
+    /// How well the sound fits it, from 0 to 1. One that was not said should get well under a half.
+    pub fit: f64,
+    /// Whether the model also wrote it unprompted, where its fit does not already say so.
+    pub is_recognised: bool,
+    /// How it was read, in lower case: `forty two`.
+    pub spoken: String,
+    /// Whether untranscribed speech or missing words part it from the word found before.
+    pub after_break: bool,
+}
+
+impl Answer {
+    pub fn found(&self) -> Option<&Found> {
+        match self {
+            Self::Found(found) => Some(found),
+            _ => None,
+        }
+    }
+}

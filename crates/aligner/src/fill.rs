@@ -1,0 +1,113 @@
+//! Text that was not found, and speech that no text explains.
+
+use std::ops::Range;
+
+use model::{Doubt, Millis, Timing};
+
+use crate::judge::Verdict;
+use crate::script::{Script, size};
+use crate::tuning::fill::{FASTEST, PAUSES, SLOWEST, STRETCH_GAP, STRETCH_WORDS, USUAL};
+
+/// Gives each run of untimed words, of lines that follow one another, the gap between its timed
+/// neighbours, within its line's bounds. Words that it has no room or no speech for stay untimed.
+pub(crate) fn estimate(
+    script: &Script,
+    lines: &[usize],
+    bounds: &[Option<Millis>],
+    verdicts: &mut [Verdict],
+    speech: &[Millis],
+    duration: u64,
+) {
+    let words: Vec<(usize, usize)> = lines
+        .iter()
+        .flat_map(|&line| script.lines[line].words.clone().map(move |i| (line, i)))
+        .collect();
+    let mut runs = Vec::<Range<usize>>::new();
+    for at in (0..words.len()).filter(|&at| verdicts[words[at].1].timing.span().is_none()) {
+        let is_given = |at: usize| bounds[words[at].0].is_some();
+        match runs.last_mut() {
+            Some(run)
+                if run.end == at
+                    && (words[at - 1].0 == words[at].0 || !(is_given(at - 1) || is_given(at))) =>
+            {
+                run.end += 1;
+            }
+            _ => runs.push(at..at + 1),
+        }
+    }
+    // The start of the next timed word, from each place.
+    let mut next_start = vec![duration; words.len() + 1];
+    for (at, &(_, index)) in words.iter().enumerate().rev() {
+        next_start[at] =
+            verdicts[index].timing.span().map_or(next_start[at + 1], |span| span.start);
+    }
+    let (mut previous_end, mut seen) = (0, 0);
+    for run in runs {
+        let timed =
+            words[seen..run.start].iter().rev().find_map(|&(_, i)| verdicts[i].timing.span());
+        (previous_end, seen) = (timed.map_or(previous_end, |span| span.end), run.start);
+        let (first_line, last_line) = (words[run.start].0, words[run.end - 1].0);
+        let follows = run.start > 0 && words[run.start - 1].0 == first_line;
+        let leads = words.get(run.end).is_some_and(|&(line, _)| line == last_line);
+        let indices: Vec<usize> = words[run.clone()].iter().map(|&(_, index)| index).collect();
+        let sizes: Vec<f64> = indices.iter().map(|&i| size(&script.words[i].text)).collect();
+        let letters: f64 = sizes.iter().sum();
+
+        let mut gap = Millis { start: previous_end, end: next_start[run.end] };
+        let given = bounds[first_line];
+        if let Some(given) = given {
+            gap = gap.within(given);
+        }
+        let unspellable = indices.iter().all(|&index| verdicts[index].spoken.is_none());
+        let stands_alone = given.is_some() && !follows && !leads;
+        let room = if unspellable || given.is_some() {
+            Some(gap)
+        } else {
+            spoken_in(gap, speech).or((follows && leads).then_some(gap))
+        };
+        let Some(mut room) = room.filter(|room| room.length() as f64 >= FASTEST * letters) else {
+            continue;
+        };
+        if room.length() as f64 > SLOWEST * letters + PAUSES && !stands_alone {
+            let usual = (USUAL * letters) as u64;
+            match (follows, leads) {
+                (true, _) => room.end = room.start + usual,
+                (false, true) => room.start = room.end - usual,
+                (false, false) => continue,
+            }
+        }
+        let mut before = 0;
+        for (index, size) in indices.into_iter().zip(sizes) {
+            let share = room.part(before, before + size as usize, letters as usize);
+            verdicts[index].timing = Timing::Estimated(share, Doubt::BetweenNeighbours);
+            before += size as usize;
+        }
+    }
+}
+
+/// From the first to the last speech that lies mostly in `gap`.
+fn spoken_in(gap: Millis, speech: &[Millis]) -> Option<Millis> {
+    let first = speech.partition_point(|word| word.middle() < gap.start);
+    let inside = speech.get(first..speech.partition_point(|word| word.middle() < gap.end))?;
+    let spoken = Millis { start: inside.first()?.start, end: inside.last()?.end };
+    Some(spoken.within(gap))
+}
+
+/// The stretches of speech that no timed word touches.
+pub(crate) fn untranscribed(verdicts: &[Verdict], speech: &[Millis], duration: u64) -> Vec<Millis> {
+    let mut timed: Vec<Millis> = verdicts.iter().filter_map(|word| word.timing.span()).collect();
+    timed.sort_by_key(|span| span.start);
+    let (mut timed, mut covered_to) = (timed.into_iter().peekable(), 0);
+    let explained = speech.iter().map(|&word| {
+        while let Some(span) = timed.next_if(|span| span.start < word.end) {
+            covered_to = covered_to.max(span.end);
+        }
+        (word, covered_to > word.start)
+    });
+    Vec::from_iter(explained)
+        .chunk_by(|a, b| !a.1 && !b.1 && b.0.start < a.0.end + STRETCH_GAP)
+        .filter(|words| words.len() >= STRETCH_WORDS)
+        .filter_map(|words| Millis::around(words.iter().map(|word| word.0)))
+        .map(|span| Millis { end: span.end.min(duration), ..span })
+        .collect()
+}

@@ -1,0 +1,215 @@
+//! Every threshold of the aligner, by stage.
+//!
+//! Each has its unit, and one of three origins. *Fitted* values were chosen for the lowest error on
+//! the gate's `timit` set. *Set* values were chosen by reasoning, then checked on planted emissions
+//! and by the gate. *Fixed* values follow from a model or a format. `benches/run accuracy` is the
+//! gate: run it after any change here.
+//!
+//! Confidences run from 0 to 1. Letters are counted by [`size`](crate::script::size).
+
+/// Where to look for each word.
+pub(crate) mod place {
+    /// Words. Set. A longer line is cut, unless it came with a time that is short enough.
+    pub const LONG_LINE_WORDS: usize = 40;
+    /// Milliseconds. Fixed: what Whisper hears at once.
+    pub const LONG_LINE: u64 = 30_000;
+    /// Words. Set. The length of the phrases that a long line is cut into.
+    pub const PHRASE_WORDS: usize = 20;
+    /// Milliseconds. Set. How far outside its rough time a phrase's words may lie.
+    pub const MARGIN: u64 = 1000;
+    /// Milliseconds. Set. The same for a phrase spoken over another, whose words it must not take.
+    pub const ASIDE_MARGIN: u64 = 250;
+    /// Milliseconds. Set. A phrase that starts this long before another ends is spoken over it.
+    pub const OVERLAP: u64 = 200;
+    /// Milliseconds. Set. Past this, a passage is cut by an estimate, which bounds its memory.
+    pub const LONGEST_PASSAGE: u64 = 3_600_000;
+    /// Words. Set. Fewer do not tell languages of one script apart.
+    pub const WORDS_TO_TELL_LANGUAGE: usize = 12;
+    /// Words. Set. Running English has one of its commonest words in five or six; a text with
+    /// fewer than one in this many may be in another language.
+    pub const WORDS_TO_ONE_COMMON: usize = 14;
+    /// Words. Set. How many are looked at to tell the language or the script.
+    pub const SAMPLE_WORDS: usize = 1000;
+}
+
+/// Looking for the words, and looking again.
+pub(crate) mod search {
+    /// Share of a line's words. Set. It stays where it was first found only if this much more of it
+    /// was heard there.
+    pub const MUCH_BETTER: f64 = 0.3;
+    /// Share of the words. Set. With fewer clearly heard, the transcript's own times are in doubt.
+    pub const WELL_HEARD: f64 = 0.8;
+    /// Words, and one word in so many. Set. Its times are set aside only if both so many more
+    /// words are clearly heard without them.
+    pub const CLEARLY_MORE: (usize, usize) = (3, 6);
+}
+
+/// Which answers to believe.
+pub(crate) mod judge {
+    /// Confidence. Set. That of words that are clearly heard.
+    pub const CLEAR: f64 = 0.75;
+    /// Confidence. Set. The least of a word that the model also wrote unprompted.
+    pub const RECOGNISED: f64 = 0.85;
+    /// Confidence. Set. The least of a word that is called aligned.
+    pub const OWN: f64 = 0.4;
+    /// Confidence. Set. The least of the words around it.
+    pub const AROUND: f64 = 0.65;
+    /// Confidence. Set. The same, for a word that only shows that this is the right recording.
+    pub const AROUND_PLAUSIBLE: f64 = 0.47;
+    /// Confidence. Set. In a mean, no word counts as less, so that one cannot decide it.
+    pub const LEAST_COUNTED: f64 = 0.1;
+    /// Words. Set. How many on either side are around a word.
+    pub const NEIGHBOURS: usize = 5;
+    /// Letters. Set. A run this long is not found by chance.
+    pub const RUN_LETTERS: f64 = 20.0;
+    /// Ratios of heard to unheard. Set. In a shorter run, the words around one must reach both: in
+    /// number, and in letters.
+    pub const WELL_FOUND: (usize, f64) = (2, 0.75);
+    /// Letters. Set. A word this short, beside text that was not heard, may be part of that text.
+    pub const SHORT_LETTERS: f64 = 3.0;
+    /// Share of the text, and of the speech. Set. With less matched, they do not belong together.
+    pub const MATCHED: f64 = 0.2;
+
+    const _: () = assert!(OWN < AROUND_PLAUSIBLE && AROUND_PLAUSIBLE < AROUND);
+    // A recognised word must count as clearly heard, and a clear one as aligned.
+    const _: () = assert!(AROUND < CLEAR && CLEAR <= RECOGNISED);
+}
+
+/// Moving boundaries to where the sound changes.
+pub(crate) mod refine {
+    /// Fitted. Frames that are close in time say much the same, so their evidence is discounted.
+    pub const EVIDENCE_WEIGHT: f32 = 0.2;
+    /// Seconds. Set. Less speech than this teaches the Gaussians their own mistakes.
+    pub const LEAST_SECONDS_TO_ADAPT: f64 = 20.0;
+    /// Rounds of adapting, for English and otherwise. Set. The prior knows English sounds only.
+    pub const ROUNDS: (usize, usize) = (1, 3);
+    /// Frames. Set. In adapting, the prior counts as this many of each sound.
+    pub const PRIOR_FRAMES: f32 = 50.0;
+    /// Seconds. Set. Words closer than this are first taken to touch.
+    pub const TOUCHING_SECONDS: f64 = 0.12;
+    /// Seconds. Set. A longer pause always ends a phrase.
+    pub const LONGEST_PAUSE_SECONDS: f64 = 0.8;
+    /// Seconds. Set. It bounds the work on one phrase.
+    pub const LONGEST_PHRASE_SECONDS: f64 = 15.0;
+    /// Seconds. Set. How much audio a phrase takes on each side of its words.
+    pub const MARGIN_SECONDS: f64 = 0.3;
+    /// Frames. Fixed. Out of silence, a sound shows half a window before it starts.
+    pub const ONSET_FRAMES: f64 = 1.0;
+    /// Nats. Fitted. What a frame of speech that is in no word pays, against its likeliest sound.
+    pub const OTHER_SPEECH_COST: f32 = 11.0;
+    /// Frames. Set. A phrase's own mean is blended with this many of the recording's.
+    pub const RECORDING_MEAN_FRAMES: f32 = 100.0;
+    /// Natural logarithm of power: 50 dB. Set. Below the loudest frame nearby, all is equally silent.
+    pub const DYNAMIC_RANGE: f32 = 11.5;
+    /// The same unit: 20 dB. Set. Speech loses so much from the lowest bin to the highest.
+    pub const TILT: f32 = 4.6;
+    /// Cosine. Set. Between mean input layers it is near 0 for unrelated networks, and 0.4 to 0.8
+    /// for single sentences through the prior's own.
+    pub const LEAST_LIKENESS: f32 = 0.25;
+}
+
+/// Text that was not found, and speech that no text explains.
+pub(crate) mod fill {
+    /// Milliseconds a letter. Set. The fastest pace of speech.
+    pub const FASTEST: f64 = 25.0;
+    /// Milliseconds a letter. Set. The usual pace.
+    pub const USUAL: f64 = 80.0;
+    /// Milliseconds a letter. Set. The slowest that an estimate is stretched to.
+    pub const SLOWEST: f64 = 250.0;
+    /// Milliseconds. Set. What the pauses around a word may add to it.
+    pub const PAUSES: f64 = 1000.0;
+    /// Milliseconds. Set. Untranscribed words this close together are one stretch.
+    pub const STRETCH_GAP: u64 = 2000;
+    /// Words. Set. Fewer may be a breath or a cough.
+    pub const STRETCH_WORDS: usize = 3;
+}
+
+/// Keeping to the transcript's own times.
+pub(crate) mod repair {
+    /// Milliseconds. Set. What a word keeps when it is squeezed into its bullet.
+    pub const LEAST_LENGTH: u64 = 40;
+}
+
+/// The CTC engine. A letter that was said but misheard costs about 5 nats, and one never said over 10.
+pub(crate) mod ctc {
+    use crate::engine::seam::Bias;
+
+    /// Seconds. Fitted. From the first token's frame to the end of the last token's.
+    pub const BIAS: Bias = Bias { late_start: 0.045, early_end: 0.025, slack: 0.13 };
+    /// Milliseconds. Set. The search is cheap, and the fewer the cuts, the fewer can be wrong.
+    pub const USUAL_PASSAGE: u64 = 180_000;
+    /// Nats. Set. Leaving or rejoining the transcript inside a line.
+    pub const WORD_BREAK: f32 = 11.0;
+    /// Nats. Set. The same, where the transcript suggests a break.
+    pub const LINE_BREAK: f32 = 3.0;
+    /// Nats. Set. A frame of untranscribed speech.
+    pub const ABSORB: f32 = 2.5;
+    /// Nats. Set. A letter of unspoken text.
+    pub const SKIP: f32 = 4.0;
+    /// Nats. Set. The same, where someone timed the text and the model is unclear: they know better.
+    pub const SKIP_VOUCHED_FOR: f32 = 8.0;
+    /// Nats. Set. So high that a reading of a number is skipped only when it cannot fit.
+    pub const NO_SKIP: f32 = 50.0;
+    /// Mean probability of the likeliest letter. Set. Below this, the model is guessing.
+    pub const UNCLEAR: f32 = 0.8;
+    /// Nats a token below the likeliest path. Set. A word then has a confidence of one half. That
+    /// parts misheard words from unspoken ones better than its letters' probabilities do, which
+    /// are low in any noisy recording.
+    pub const HALF_CONFIDENT: f64 = 2.3;
+    /// Frames. Set. Letters this far apart may have a pause between them, and twice as far surely do.
+    pub const PAUSE: usize = 25;
+    /// Probability. Set. Letters below it were put down only because they had to go somewhere.
+    pub const STRAY: f64 = 0.3;
+    /// Words. Set. A wrong reading may have pushed its neighbours, so these are tried with it.
+    pub const READING_NEIGHBOURS: usize = 3;
+    /// Frames. Set. The most that are tried on each side of them.
+    pub const READING_REACH: usize = 1000;
+}
+
+/// The Whisper engine.
+pub(crate) mod whisper {
+    use crate::engine::seam::Bias;
+
+    /// Seconds. Fitted. Of the spans from the decoder's attention.
+    pub const BIAS: Bias = Bias { late_start: -0.01, early_end: 0.015, slack: 0.16 };
+    /// Milliseconds. Set. A long passage is cut by the engine, which knows the pauses.
+    pub const USUAL_PASSAGE: u64 = 600_000;
+    /// Milliseconds. Set. How much audio is taken past a given time, where a neighbour speaks.
+    pub const BESIDE_NEIGHBOUR: u64 = 200;
+    /// Milliseconds. Set. A transcript that is read straight off is in doubt if it leaves a longer gap.
+    pub const LONGEST_PLAIN_GAP: u64 = 1200;
+    /// Confidence. Set. So it is if two words in a row are less sure than this.
+    pub const PLAIN_CONFIDENCE: f64 = 0.5;
+    /// Milliseconds. Set. Pieces this close are heard with what lies between them.
+    pub const JOIN: u64 = 700;
+    /// Milliseconds. Set. The silence between the others.
+    pub const SPLICE: u64 = 200;
+    /// Nats. Set. Even a clear word can surprise the decoder by so much: it may expect a comma.
+    pub const FREE_SURPRISE: f64 = 2.0;
+    /// Share of a word's surprise. Set. So much always counts.
+    pub const LEAST_CHARGED: f64 = 0.25;
+    /// Letters. Set. A shorter word is judged as if it had this many, and a syllable's character has.
+    pub const FEWEST_LETTERS: f64 = 3.0;
+    /// Words. Set. Fewer matches in a row may be chance, where one side has this many more words.
+    pub const SURE_RUN: usize = 3;
+    /// Words. Set. So many more recognised ones are speech that the transcript lacks: at a break,
+    /// and elsewhere, where they may be a number that is spelt out.
+    pub const SURPLUS: (usize, usize) = (2, 5);
+    /// Milliseconds a letter. Set. Text that would have to be faster was not said.
+    pub const FASTEST: f64 = 45.0;
+    /// Milliseconds. Set. How much audio a piece takes on each side of its words.
+    pub const MARGIN: u64 = 1500;
+    /// Milliseconds. Set. A cut between two matched words is worth this much pause, and a longer
+    /// pause no more.
+    pub const GOOD_PAUSE: u64 = 600;
+}
+
+/// Cutting recognised words into utterances.
+pub(crate) mod sentences {
+    /// Seconds. Set. A pause this long ends an utterance, whatever the punctuation.
+    pub const PAUSE_SECONDS: f64 = 1.5;
+    /// Words. Set. Past this many, as when the model writes no full stops, a breath or a comma will do.
+    pub const LONG: usize = 40;
+    /// Seconds. Set. A breath.
+    pub const SHORT_PAUSE_SECONDS: f64 = 0.2;
+}
