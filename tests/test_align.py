@@ -6,8 +6,10 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from batchalign.chat import CHATFile
+from sounds import ffmpeg
 
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples/harbour.mp3"
 BULLET = re.compile(r" ?\x15(\d+)_(\d+)\x15")
@@ -142,3 +144,26 @@ def test_a_long_reading_with_lines_removed_and_invented(run, corpus, tmp_path):
     removed = result["untranscribed"][0]
     assert removed["start"] == pytest.approx(float(extents[5]["start_ms"]) / 1000, abs=0.5)
     assert removed["end"] == pytest.approx(float(extents[8]["end_ms"]) / 1000, abs=0.5)
+
+
+@pytest.mark.parametrize("name", ["ljspeech", "librispeech"])
+def test_a_long_reading_has_the_same_times_however_it_comes(run, corpus, tmp_path, name):
+    source, wav, mp3 = corpus / f"long-speech/{name}.mp3", tmp_path / "a.wav", tmp_path / "a.mp3"
+    ffmpeg("-i", source, wav)
+    ffmpeg("-i", source, "-ar", 44100, "-q:a", 5, "-write_xing", 0, mp3)
+
+    def edges(audio, delay=0.0, **options):
+        lines = json.loads(run("align", audio, source.with_suffix(".txt"), **options).stdout)[
+            "utterances"
+        ]
+        times = [word[edge] for it in lines for word in it["words"] for edge in ("start", "end")]
+        return np.array(times, dtype=float) - delay
+
+    expected, lame_delay = edges(wav), 1105 / 44100
+    with subprocess.Popen(["cat", mp3], stdout=subprocess.PIPE) as pipe:
+        for found in [
+            edges(source),
+            edges(mp3, lame_delay),
+            edges("-", lame_delay, stdin=pipe.stdout),
+        ]:
+            assert (abs(found - expected) <= 0.05).mean() >= 0.99

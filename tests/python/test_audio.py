@@ -1,12 +1,14 @@
 """Timing words in audio. All but the first tests download a model."""
 
 import json
+import pickle
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 import saidwhen
+import soundfile
 
 AUDIO, TEXT = (Path(__file__).parents[2] / "examples" / it for it in ("harbour.mp3", "harbour.txt"))
 LETTERS = "_|abcdefghijklmnopqrstuvwxyz"
@@ -81,3 +83,10 @@ def test_transcribe_hears_the_words_and_times_them():
     assert heard.language == "en"
     assert saidwhen.score([TEXT.read_text()], [heard.text], normalize="english").wer < 0.25
     assert all(0 <= word.start <= word.end <= heard.report["duration"] for word in heard.words)
+
+
+def test_a_pickled_aligner_hears_an_inverted_channel_at_a_float_rate():
+    samples, rate = soundfile.read(AUDIO, dtype="float32")
+    aligner = pickle.loads(pickle.dumps(saidwhen.Aligner(language="en")))
+    timed = aligner.align(np.stack([samples, -samples]), TEXT, sample_rate=float(rate))
+    assert (timed.report["aligned"], timed.language) == (31, "en")

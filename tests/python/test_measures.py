@@ -97,3 +97,22 @@ def test_an_output_pickles_tabulates_and_displays():
     assert pickle.loads(pickle.dumps(output)) == output
     assert list(output.to_pandas()["type"]) == ["equal", "delete"]
     assert "&lt;b&gt;" in output._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "measure", [saidwhen.wer, saidwhen.mer, lambda *it: saidwhen.score(*it).wer]
+)
+def test_keys_and_column_names_are_never_scored(measure):
+    assert measure({"u": "a b"}, {"u": "x y"}) == 1
+    assert measure({1: "a", 2: "b"}, {2: "b", 1: "a"}) == 0
+    table = pandas.DataFrame({"text": ["a", "b"]})
+    for sides in [
+        (table, table),
+        ({"a"}, {"a"}),
+        ({"u": "a"}, ["u"]),
+        ({"u": "a"}, {"v": "a"}),
+        (table.text, table.text[::-1]),
+    ]:
+        with pytest.raises(ValueError, match="table|set|dictionar|key|id|labels"):
+            measure(*sides)
+    assert measure(table.text, table.text) == 0

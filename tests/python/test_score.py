@@ -1,6 +1,7 @@
 """`score`, which is `saidwhen wer`."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -53,3 +54,22 @@ def test_errors_name_their_cause():
         saidwhen.score(EXAMPLE[0], ["a"])
     with pytest.raises(TypeError, match="normalise"):
         saidwhen.score(*EXAMPLE, normalise="none")
+
+
+def test_a_score_can_be_pickled(tmp_path):
+    score = saidwhen.score({"u": "a b", "v": "c"}, {"u": "a x", "v": "c"})
+    copy = pickle.loads(pickle.dumps(score))
+    assert (copy.wer, copy.items[0]["id"], repr(copy)) == (1 / 3, "u", repr(score))
+    copy.write_html(tmp_path / "a.html")
+    assert "33.33%" in (tmp_path / "a.html").read_text()
+
+
+def test_advice_names_keywords(tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_bytes("id,text,whisper\nu1,café,cafe\n".encode("cp1252"))
+    with pytest.raises(ValueError, match='encoding="windows-1252"'):
+        saidwhen.score(table, table)
+    with pytest.raises(ValueError, match="hyp_column="):
+        saidwhen.score(table, table, encoding="cp1252")
+    assert saidwhen.score(table, table, encoding="cp1252", hyp_column="whisper").wer == 1
+    assert saidwhen.read(table, encoding="cp1252", column="whisper").text == "cafe"

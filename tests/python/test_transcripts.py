@@ -1,5 +1,6 @@
 """Reading and writing."""
 
+import dataclasses
 import pickle
 
 import numpy as np
@@ -53,3 +54,29 @@ def test_errors_name_their_cause(tmp_path):
     with pytest.raises(ValueError, match="docx"):
         TALK.write(tmp_path / "out.docx")
     assert not list(tmp_path.iterdir())
+
+
+def test_chat_never_loses_its_tiers_in_silence(tmp_path):
+    text = "@UTF8\n@Begin\n@Languages:\teng\n*MOT:\thello there .\n%com:\twaves\n@End\n"
+    for name in ("v.cha", "v.cha.txt"):
+        (tmp_path / name).write_text(text)
+        chat = saidwhen.read(tmp_path / name)
+        dataclasses.replace(chat, report={}).write(tmp_path / name)
+        edited = dataclasses.replace(chat, utterances=(saidwhen.Utterance((saidwhen.Word("hi"),)),))
+        with pytest.raises(ValueError, match="would lose"):
+            edited.write(tmp_path / name)
+        assert (tmp_path / name).read_text() == text
+    assert edited.render("txt") == "hi\n"
+    assert saidwhen.compare(chat, edited).report["deletions"] >= 1
+
+
+def test_timed_json_comes_back_whole():
+    words = (saidwhen.Word("wait—", 0, 1), saidwhen.Word("come", 2, 3, joined=True))
+    given = saidwhen.Transcript((saidwhen.Utterance(words),), untranscribed=((4.0, 5.0),))
+    copy = saidwhen.parse(given.render("json"))
+    assert (copy.text, copy.words, copy.untranscribed) == ("wait—come", [*words], ((4, 5),))
+
+
+def test_what_reading_warns_of_is_a_warning():
+    with pytest.warns(UserWarning, match="line 3"):
+        assert saidwhen.parse("WEBVTT\n\n00:02.000 --> 00:01.000\nhello\n").text == "hello"

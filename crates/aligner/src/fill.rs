@@ -111,3 +111,29 @@ pub(crate) fn untranscribed(verdicts: &[Verdict], speech: &[Millis], duration: u
         .map(|span| Millis { end: span.end.min(duration), ..span })
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::tests::verdicts;
+    use crate::script::tests::transcript;
+
+    #[test]
+    fn a_missing_word_gets_the_gap_only_if_there_is_room() {
+        let transcript = transcript("red yellow kite");
+        let script = Script::of(&transcript).unwrap();
+        for (next, expected) in [(900, Some(Millis { start: 300, end: 900 })), (350, None)] {
+            let mut words = verdicts(&[(0, 300), (0, 0), (next, 1200)], 1.0);
+            estimate(&script, &[0], &[None], &mut words, &[], 2000);
+            assert_eq!(words[1].timing.span(), expected);
+        }
+    }
+
+    #[test]
+    fn three_words_that_nothing_explains_are_a_stretch() {
+        let speech =
+            [0, 500, 1000, 1500, 2000, 2500].map(|start| Millis { start, end: start + 400 });
+        let words = verdicts(&[(0, 400), (2000, 2400)], 1.0);
+        assert_eq!(untranscribed(&words, &speech, 3000), [Millis { start: 500, end: 1900 }]);
+    }
+}

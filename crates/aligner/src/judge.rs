@@ -7,9 +7,10 @@ use model::{Doubt, Millis, Status, Timing};
 
 use crate::engine::seam::{Answer, Found};
 use crate::script::{Script, size};
+use crate::tuning::fill::USUAL;
 use crate::tuning::judge::{
-    AROUND, AROUND_PLAUSIBLE, CLEAR, LEAST_COUNTED, MATCHED, NEIGHBOURS, OWN, RECOGNISED,
-    RUN_LETTERS, SHORT_LETTERS, WELL_FOUND,
+    AROUND, AROUND_PLAUSIBLE, ATTENDED, CLEAR, CUT_OFF, LEAST_COUNTED, MATCHED, NEIGHBOURS, OWN,
+    RECOGNISED, RUN_LETTERS, SHORTEST, WELL_FOUND,
 };
 
 /// What is believed of one word. The later stages pass it on.
@@ -31,7 +32,8 @@ impl Verdict {
 
 /// What an engine's evidence for a word comes to, from 0 to 1.
 pub(crate) fn confidence(word: &Found) -> f64 {
-    if word.is_recognised { word.fit.max(RECOGNISED) } else { word.fit }
+    let was_said = if word.is_recognised { word.fit.max(RECOGNISED) } else { word.fit };
+    was_said * word.attention.map_or(1.0, |share| (share / ATTENDED).min(1.0))
 }
 
 /// How many words were heard, if they are too few for this to be the transcript's recording.
@@ -57,8 +59,6 @@ pub(crate) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
                 if confidence(word) >= OWN
                     && (is_long
                         || is_well_found(script, &answers, around(index, line.words.clone())))
-                    && !(size(&word.spoken) <= SHORT_LETTERS
-                        && borders_missing_text(&answers, index, &line.words))
                 {
                     support[index] = mean_confidence(near);
                 }
@@ -82,6 +82,28 @@ pub(crate) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
     let mut verdicts: Vec<_> = answers.into_iter().zip(support).map(verdict).collect();
     doubt_shared_speech(&mut verdicts);
     verdicts
+}
+
+/// Doubts the words that, once refined, have too little sound to have been heard. A model guesses
+/// the rest of a word that the recording cuts off.
+pub(crate) fn doubt_fragments(verdicts: &mut [Verdict], duration: u64) {
+    let span = |word: &Verdict| word.timing.span().unwrap_or_default();
+    let letters = |word: &Verdict| size(word.spoken.as_deref().unwrap_or_default());
+    let heard = verdicts.iter_mut().filter(|word| word.timing.status() == Status::Aligned);
+    let (last, others): (Vec<_>, Vec<_>) =
+        heard.partition(|word| span(word).end + CUT_OFF.0 >= duration);
+    let sum = |sum: (f64, f64), word: &&mut Verdict| {
+        (sum.0 + span(word).length() as f64, sum.1 + letters(word))
+    };
+    let (time, count) = others.iter().fold((USUAL, 1.0), sum);
+    for word in last {
+        if (span(word).length() as f64) < CUT_OFF.1 * time / count * letters(word) {
+            word.timing = word.timing.doubted(Doubt::CutOff);
+        }
+    }
+    for word in others.into_iter().filter(|word| span(word).length() < SHORTEST) {
+        word.timing = word.timing.doubted(Doubt::Ambiguous);
+    }
 }
 
 /// Overlapping turns are timed apart, and a model hears one voice at a time. So of two words that
@@ -118,16 +140,6 @@ fn is_well_found(script: &Script, answers: &[Answer], words: Range<usize>) -> bo
             && letters(&heard) >= (RUN_LETTERS / 2.0).max(WELL_FOUND.1 * letters(&unheard)))
 }
 
-/// Whether the next word of the line on one side was not heard, nor most of those beyond it.
-fn borders_missing_text(answers: &[Answer], index: usize, line: &Range<usize>) -> bool {
-    let near = around(index, line.clone());
-    let (before, after) = (&answers[near.start..index], &answers[index + 1..near.end]);
-    [(before.last(), before), (after.first(), after)].into_iter().any(|(next, side)| {
-        next.is_some_and(is_unheard)
-            && 2 * side.iter().filter(|a| is_unheard(a)).count() > NEIGHBOURS
-    })
-}
-
 fn around(at: usize, within: Range<usize>) -> Range<usize> {
     at.saturating_sub(NEIGHBOURS).max(within.start)..within.end.min(at + NEIGHBOURS + 1)
 }
@@ -139,4 +151,66 @@ pub(crate) fn mean_confidence<'a>(words: impl Iterator<Item = &'a Found>) -> f64
         (sum + size * confidence(word).max(LEAST_COUNTED).ln(), letters + size)
     });
     if letters > 0.0 { (sum / letters).exp() } else { 0.0 }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+    use crate::script::tests::transcript;
+
+    /// A start of 0 and an end of 0 is a word that was not found.
+    pub(crate) fn verdicts(spans: &[(u64, u64)], confidence: f64) -> Vec<Verdict> {
+        let verdict = |&(start, end): &(u64, u64)| Verdict {
+            timing: if end == 0 {
+                Timing::Untimed
+            } else {
+                Timing::Measured(Millis { start, end })
+            },
+            confidence,
+            spoken: Some("carry".into()),
+            ..Verdict::default()
+        };
+        spans.iter().map(verdict).collect()
+    }
+
+    /// Words of 300 ms in a row, each with its fit and its share of attention.
+    fn statuses(text: &str, evidence: &[(f64, f64)]) -> String {
+        let transcript = transcript(text);
+        let script = Script::of(&transcript).unwrap();
+        let answers = (0..).zip(&script.words).zip(evidence).map(|((at, word), &(fit, share))| {
+            let span = Millis { start: 300 * at, end: 300 * at + 300 };
+            Answer::Found(Found { attention: Some(share), fit, ..Found::clear(&word.text, span) })
+        });
+        shown(&judge(&script, answers.collect(), 10_000))
+    }
+
+    fn shown(verdicts: &[Verdict]) -> String {
+        verdicts
+            .iter()
+            .map(|word| if word.timing.status() == Status::Aligned { 'a' } else { '~' })
+            .collect()
+    }
+
+    #[test]
+    fn a_word_is_judged_with_its_neighbours() {
+        let (text, good, bad) = ("carry yellow candles under bridges", (1.0, 0.8), (0.1, 0.8));
+        assert_eq!(statuses(text, &[good, good, (0.3, 0.8), good, good]), "aa~aa");
+        assert_eq!(statuses(text, &[bad, bad, good, bad, bad]), "~~~~~");
+    }
+
+    #[test]
+    fn a_word_that_was_said_elsewhere_is_not_aligned() {
+        assert_eq!(statuses("carry yellow candles", &[(1.0, 0.01); 3]), "~~~");
+    }
+
+    #[test]
+    fn a_word_with_too_little_sound_is_not_aligned() {
+        for (last_end, duration, expected) in
+            [(900, 900, "a~a~"), (1200, 1200, "a~aa"), (900, 2000, "a~aa")]
+        {
+            let mut verdicts = verdicts(&[(0, 400), (400, 400), (400, 800), (800, last_end)], 1.0);
+            doubt_fragments(&mut verdicts, duration);
+            assert_eq!(shown(&verdicts), expected);
+        }
+    }
 }

@@ -44,8 +44,9 @@ impl Run<'_> {
             );
         }
         advance(self.progress, 0.0)?;
+        judge::doubt_fragments(&mut verdicts, duration);
         repair::hold_to_given_times(&script, &mut verdicts);
-        if !habits.knows_where && script.transcript.has_bullets {
+        if !habits.may_widen_bullets && script.transcript.has_bullets {
             repair::confine_to_given_times(&script, &mut verdicts);
         }
         for lines in &layout.sequences {
@@ -92,7 +93,7 @@ impl Run<'_> {
 fn transcript(script: &Script, lines: &[Timing<u64>], verdicts: &[Verdict]) -> Transcript {
     let word = |index: usize| {
         let (written, verdict) = (&script.words[index], &verdicts[index]);
-        let mut word = Word::new(&written.text, verdict.timing.map(seconds));
+        let mut word = Word::new(written.written(), verdict.timing.map(seconds));
         word.is_joined = written.is_joined;
         word.with_confidence(Some((verdict.confidence * 1000.0).round() / 1000.0))
     };

@@ -258,3 +258,40 @@ fn task<'a>(
     let words = before.chain(indices.iter().copied()).chain(after).map(|i| &script.words[i]);
     Task { passage: Passage { words: words.collect(), own, window, rough, is_given }, indices }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::seam::planted::Planted;
+    use crate::script::tests::transcript;
+
+    fn planned(text: &str, speech: &'static str) -> (Vec<(Vec<usize>, u64, u64)>, Vec<bool>) {
+        let transcript = transcript(text);
+        let script = Script::of(&transcript).unwrap();
+        let plan = plan(&script, &Planted(speech)).unwrap();
+        let tasks = plan
+            .tasks
+            .into_iter()
+            .map(|it| (it.indices, it.passage.window.start, it.passage.window.end));
+        (tasks.collect(), plan.aside)
+    }
+
+    #[test]
+    fn a_given_time_is_widened_and_an_untimed_line_lies_between() {
+        let (tasks, _) = planned(
+            "2-3 red kite / blue jay / 6-7 old owl",
+            "_ _ _ _ red kite _ _ blue jay _ _ old owl _ _ _ _",
+        );
+        assert_eq!(
+            tasks,
+            [(vec![0, 1], 1000, 4000), (vec![2, 3], 2000, 7000), (vec![4, 5], 5000, 8000)]
+        );
+    }
+
+    #[test]
+    fn a_line_spoken_over_another_is_sought_by_itself() {
+        let (tasks, aside) =
+            planned("A: 0-4 red kite / B: 1-2 yes / A: 4-5 owl", "red _ yes _ _ _ _ kite owl _");
+        assert_eq!((&tasks[2], aside), (&(vec![2], 750, 2250), vec![false, true, false]));
+    }
+}

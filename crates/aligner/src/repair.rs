@@ -92,3 +92,32 @@ pub(crate) fn lines(script: &Script, verdicts: &mut [Verdict]) -> Vec<Timing<u64
     }
     slots.into_iter().map(|slot| slot.timing).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::tests::verdicts;
+    use crate::script::tests::transcript;
+
+    #[test]
+    fn only_a_clear_word_widens_the_time_of_its_line() {
+        let transcript = transcript("1-2 red");
+        let script = Script::of(&transcript).unwrap();
+        for (confidence, start) in [(1.0, 800), (0.5, 1000)] {
+            let mut words = verdicts(&[(800, 1500)], confidence);
+            hold_to_given_times(&script, &mut words);
+            assert_eq!(words[0].timing.span(), Some(Millis { start, end: 1500 }));
+        }
+    }
+
+    #[test]
+    fn a_word_that_is_squeezed_into_its_bullet_is_an_estimate() {
+        let transcript = transcript("1-2 red kite");
+        let mut words = verdicts(&[(500, 1100), (1100, 2100)], 1.0);
+        confine_to_given_times(&Script::of(&transcript).unwrap(), &mut words);
+        assert_eq!(
+            Vec::from_iter(words.iter().map(|it| it.timing.status())),
+            [Status::Estimated, Status::Aligned]
+        );
+    }
+}

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::judge::{confidence, mean_confidence};
 use crate::place::Plan;
 use crate::script::Script;
-use crate::tuning::judge::CLEAR;
+use crate::tuning::judge::{CLEAR, OWN};
 use crate::tuning::place::{ASIDE_MARGIN, MARGIN};
 use crate::tuning::search::MUCH_BETTER;
 
@@ -29,13 +29,15 @@ pub(crate) fn search(
     let (indices, passages): (Vec<_>, Vec<_>) =
         tasks.into_iter().map(|task| (task.indices, task.passage)).unzip();
     let mut timed = recording.time(&passages, progress)?;
-    let knows_where = recording.habits().knows_where;
-    let retries = passages
-        .iter()
-        .zip(&timed)
-        .map(|(passage, answers)| narrowed(passage, answers, knows_where));
+    let retries = passages.iter().zip(&timed).map(|(passage, answers)| narrowed(passage, answers));
     for (at, answers) in retry(retries, recording, progress)? {
-        timed[at] = answers;
+        // A time that is nearly right must not do worse than none.
+        let heard = |all: &[Answer]| {
+            all.iter().filter_map(Answer::found).filter(|word| confidence(word) >= OWN).count()
+        };
+        if heard(&answers) >= heard(&timed[at]) {
+            timed[at] = answers;
+        }
     }
     let mut answers = vec![Answer::Missing; script.words.len()];
     for (indices, timed) in indices.into_iter().zip(timed) {
@@ -50,12 +52,7 @@ pub(crate) fn search(
         let words = script.words[line.words.clone()].iter().collect();
         Some(Passage { words, own: 0..line.words.len(), window, rough: window, is_given: true })
     });
-    for (at, mut new) in retry(retries, recording, progress)? {
-        // A stray word or two can be picked out of the neighbours' speech.
-        let is_recognised = matches!(expected[at], Timing::Measured(_));
-        if !is_recognised && 2 * new.iter().filter_map(Answer::found).count() < new.len() {
-            new.iter_mut().filter(|word| word.found().is_some()).for_each(|w| *w = Answer::Missing);
-        }
+    for (at, new) in retry(retries, recording, progress)? {
         let old = &mut answers[script.lines[at].words.clone()];
         if heard_share(&new) + MUCH_BETTER > heard_share(old) {
             old.clone_from_slice(&new);
@@ -83,21 +80,14 @@ fn retry<'a>(
 }
 
 /// Words may leave the time that came with them only if they are clearly heard outside it.
-/// Otherwise this is the passage to try instead.
-fn narrowed<'a>(
-    passage: &Passage<'a>,
-    answers: &[Answer],
-    knows_where: bool,
-) -> Option<Passage<'a>> {
+/// Otherwise this is the passage to try too.
+fn narrowed<'a>(passage: &Passage<'a>, answers: &[Answer]) -> Option<Passage<'a>> {
     let window = passage.rough.within(passage.window);
     let found = || answers.iter().filter_map(Answer::found);
     let outside: Vec<_> = found().filter(|word| word.span.union(window) != window).collect();
-    // Without that knowledge, a line found mostly elsewhere may have settled on another's words.
-    let strays = !knows_where
-        && 2 * found().filter(|word| word.span.overlaps(window)).count() < found().count();
     let stands = !passage.is_given
         || (outside.is_empty() && is_whole(answers))
-        || (mean_confidence(outside.into_iter()) >= CLEAR && !strays);
+        || mean_confidence(outside.into_iter()) >= CLEAR;
     (!stands).then(|| {
         let words = passage.words[passage.own.clone()].to_vec();
         Passage { own: 0..words.len(), words, window, ..*passage }
@@ -152,5 +142,41 @@ fn put_in_order(answers: &mut [Answer], indices: impl Iterator<Item = usize>) {
     }
     for (index, found) in kept {
         answers[index] = Answer::Found(found);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::engine::seam::planted::Planted;
+    use crate::script::tests::transcript;
+
+    fn starts(text: &str, speech: &'static str) -> Vec<Option<u64>> {
+        let (transcript, recording) = (transcript(text), Planted(speech));
+        let script = Script::of(&transcript).unwrap();
+        let plan = crate::place::plan(&script, &recording).unwrap();
+        let (answers, _) =
+            search(&script, plan, &recording, &|_| ControlFlow::Continue(())).unwrap();
+        answers.iter().map(|answer| Some(answer.found()?.span.start)).collect()
+    }
+
+    #[test]
+    fn a_late_time_loses_no_word() {
+        assert_eq!(
+            starts("0.6-2 is anybody there", "IS anybody there _"),
+            [Some(0), Some(500), Some(1000)]
+        );
+    }
+
+    #[test]
+    fn a_doubtful_word_outside_its_time_gives_way_to_one_inside() {
+        assert_eq!(starts("1-2 so there", "SO _ so there"), [Some(1000), Some(1500)]);
+    }
+
+    #[test]
+    fn two_lines_do_not_both_get_one_word() {
+        assert_eq!(starts("0-1 red kite / 1-2 red", "red kite _ _"), [Some(0), Some(500), None]);
     }
 }

@@ -50,6 +50,14 @@ pub(crate) mod judge {
     pub const CLEAR: f64 = 0.75;
     /// Confidence. Set. The least of a word that the model also wrote unprompted.
     pub const RECOGNISED: f64 = 0.85;
+    /// Share of attention. Set. With less near it, a word loses confidence in proportion. Of words
+    /// in their place, 19 in 20 have more even in conversation; misplaced ones have about 0.01.
+    pub const ATTENDED: f64 = 0.2;
+    /// Milliseconds. Fixed: a frame of refining. A shorter word was squeezed in.
+    pub const SHORTEST: u64 = 10;
+    /// Milliseconds, and a share of the other words' time a letter. Set. A word that ends so near the
+    /// recording's end, and is quicker than this, was cut off: whole last words are slow.
+    pub const CUT_OFF: (u64, f64) = (60, 0.7);
     /// Confidence. Set. The least of a word that is called aligned.
     pub const OWN: f64 = 0.4;
     /// Confidence. Set. The least of the words around it.
@@ -65,8 +73,6 @@ pub(crate) mod judge {
     /// Ratios of heard to unheard. Set. In a shorter run, the words around one must reach both: in
     /// number, and in letters.
     pub const WELL_FOUND: (usize, f64) = (2, 0.75);
-    /// Letters. Set. A word this short, beside text that was not heard, may be part of that text.
-    pub const SHORT_LETTERS: f64 = 3.0;
     /// Share of the text, and of the speech. Set. With less matched, they do not belong together.
     pub const MATCHED: f64 = 0.2;
 
@@ -184,6 +190,8 @@ pub(crate) mod whisper {
     pub const JOIN: u64 = 700;
     /// Milliseconds. Set. The silence between the others.
     pub const SPLICE: u64 = 200;
+    /// Frames. Set. Attention this near a word's span counts as on it.
+    pub const NEAR: usize = 10;
     /// Nats. Set. Even a clear word can surprise the decoder by so much: it may expect a comma.
     pub const FREE_SURPRISE: f64 = 2.0;
     /// Share of a word's surprise. Set. So much always counts.

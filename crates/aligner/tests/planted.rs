@@ -303,3 +303,34 @@ fn two_speakers_do_not_both_get_one_sound() {
     let (mother, child) = timed.split_once("*CHI").unwrap();
     assert!(!mother.contains("%xalign") && child.contains("estimated"), "{timed}");
 }
+
+#[test]
+fn all_that_is_said_for_a_word_is_timed_with_it() {
+    let speech =
+        Speech::silence(9.0).say("two point five", 0.2, 1.2).say("million dollars", 1.3, 2.3);
+    let speech =
+        speech.say("at", 2.4, 2.6).say("double u double u double u dot example dot com", 3.0, 6.0);
+    assert_eq!(
+        shown(&speech.align("$2.5M at www.example.com")),
+        "$2.5M 0.2-2.3 at 2.4-2.6 www.example.com 3-6"
+    );
+    assert!(
+        shown(&speech.align("$2.5 million at www.example.com"))
+            .starts_with("$2.5 0.2-1.2 million 1.3-2.3")
+    );
+}
+
+#[test]
+fn a_dash_parts_words_and_a_footnote_mark_is_not_speech() {
+    let speech =
+        Speech::silence(4.0).say("wait", 1.2, 1.6).say("come", 2.0, 2.4).say("modern", 2.5, 3.0);
+    let alignment = speech.align("wait—come modern.[1]");
+    assert_eq!(shown(&alignment), "wait— 1.2-1.6 come 2-2.4 modern.[1] 2.5-3");
+    assert_eq!(words(&alignment)[2].confidence, Some(1.0));
+    for format in [Format::Text, Format::Srt, Format::Json] {
+        let written = transcript::render(&alignment.transcript, format, "a").unwrap();
+        let read =
+            transcript::render(&transcript::parse(&written, format).unwrap(), Format::Text, "a");
+        assert_eq!(Vec::from_iter(read.unwrap().split_whitespace()), ["wait—come", "modern.[1]"]);
+    }
+}

@@ -19,7 +19,7 @@ mod split;
 mod substitution;
 
 pub use basic::{basic_word, fold_case};
-pub use english::spoken::spoken_forms;
+pub use english::spoken::{read_together, spoken_forms};
 pub use normalizer::{Normalizer, Preset, UnknownPreset};
-pub use split::{at_dashes, is_unspaced, mixed};
+pub use split::{at_dashes, is_unspaced, mixed, split_footnotes};
 pub use substitution::{RuleError, parse_substitutions};

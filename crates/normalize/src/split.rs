@@ -124,3 +124,32 @@ pub fn at_dashes(field: &str) -> impl Iterator<Item = &str> {
         (!part.is_empty()).then_some(part)
     })
 }
+
+/// A word, and the footnote marks after it, which are not read aloud.
+///
+/// ```
+/// assert_eq!(normalize::split_footnotes("modern.[1][2, a]"), ("modern.", "[1][2, a]"));
+/// assert_eq!(normalize::split_footnotes("times,¹²"), ("times,", "¹²"));
+/// assert_eq!(normalize::split_footnotes("m²"), ("m²", ""));
+/// ```
+pub fn split_footnotes(word: &str) -> (&str, &str) {
+    let is_label = |label: &str| {
+        let is_one = |it: &str| it.parse::<u16>().is_ok() || it.len() == 1;
+        label.trim_start_matches('^').split([',', '-', '–']).map(str::trim).all(is_one)
+    };
+    let mut text = word;
+    // `modern[1].` has its punctuation after the mark.
+    while let Some((before, label)) = text
+        .trim_end_matches(['.', ',', ';', ':'])
+        .strip_suffix(']')
+        .and_then(|it| it.rsplit_once('['))
+        && is_label(label)
+    {
+        text = before;
+    }
+    // After a letter or two, it is a power.
+    let bare = text.trim_end_matches(['¹', '²', '³', '⁰', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹', '†', '‡']);
+    let is_power = bare.chars().filter(|c| c.is_alphabetic()).count() <= 2
+        && bare.ends_with(char::is_alphanumeric);
+    word.split_at(if is_power { text.len() } else { bare.len() })
+}

@@ -27,7 +27,7 @@ mod warp;
 mod words;
 
 pub use filter::Focus;
-pub use timing::{spans, time_words};
+pub use timing::{attention_share, spans, time_words};
 pub use warp::{Path, dtw};
 pub use words::{Word, words};
 

@@ -58,6 +58,16 @@ pub fn spans(
     Ok(spans)
 }
 
+/// The share of the attention of `rows` that falls in `frames`. A path must put every token
+/// somewhere; this tells whether it was said there.
+pub fn attention_share(focus: &Focus, rows: Range<usize>, frames: Range<usize>) -> f32 {
+    let weights = focus.weights();
+    let rows = (rows.start..rows.end.min(weights.rows())).map(|row| weights.row(row));
+    let within = |row: &[f32]| row.iter().take(frames.end).skip(frames.start).sum::<f32>();
+    let all: f32 = rows.clone().flatten().sum();
+    rows.map(within).sum::<f32>() / all.max(f32::MIN_POSITIVE)
+}
+
 /// The words of `tokens`, each with its frames. `attention` has a row for each token and,
 /// preferably, one more for the end of the text. Punctuation takes no time.
 pub fn time_words(

@@ -54,8 +54,8 @@ pub(crate) struct Habits {
     /// Past this length, a [`Passage`] is cut where recognised words leave no doubt.
     pub usual_passage: u64,
     pub bias: Bias,
-    /// Whether a word's fit says where it was said. If not, it says only that it was.
-    pub knows_where: bool,
+    /// Whether its word edges are good enough to widen a bullet that a person set.
+    pub may_widen_bullets: bool,
 }
 
 /// How an engine's word spans are known to be off, in seconds.
@@ -105,6 +105,9 @@ pub(crate) struct Found {
     pub span: Millis,
     /// How well the sound fits it, from 0 to 1. One that was not said should get well under a half.
     pub fit: f64,
+    /// The share of the model's attention that it has in `span`, where its fit says only that it was
+    /// said somewhere.
+    pub attention: Option<f64>,
     /// Whether the model also wrote it unprompted, where its fit does not already say so.
     pub is_recognised: bool,
     /// How it was read, in lower case: `forty two`.
@@ -118,6 +121,73 @@ impl Answer {
         match self {
             Self::Found(found) => Some(found),
             _ => None,
+        }
+    }
+}
+
+/// For tests of the stages: a recording whose words are known, and heard wherever they are sought.
+#[cfg(test)]
+pub(crate) mod planted {
+    use super::*;
+
+    /// Each word takes half a second, and `_` is as long a pause.
+    pub(crate) struct Planted(pub &'static str);
+
+    impl Found {
+        pub(crate) fn clear(text: &str, span: Millis) -> Self {
+            Self {
+                span,
+                fit: 1.0,
+                attention: None,
+                is_recognised: false,
+                spoken: text.into(),
+                after_break: false,
+            }
+        }
+    }
+
+    impl Recording for Planted {
+        fn duration(&self) -> u64 {
+            500 * self.0.split(' ').count() as u64
+        }
+
+        fn habits(&self) -> Habits {
+            let bias = Bias { late_start: 0.0, early_end: 0.0, slack: 0.0 };
+            Habits { usual_passage: 3000, bias, may_widen_bullets: true }
+        }
+
+        fn recognise(&self) -> Result<Vec<Recognised>, Error> {
+            let words = (0..).step_by(500).zip(self.0.split(' ')).filter(|(_, text)| *text != "_");
+            Ok(words
+                .map(|(start, text)| Recognised {
+                    text: text.into(),
+                    span: Millis { start, end: start + 500 },
+                })
+                .collect())
+        }
+
+        fn speech(&self) -> Vec<Millis> {
+            self.recognise().into_iter().flatten().map(|word| word.span).collect()
+        }
+
+        /// A word in capitals is misheard.
+        fn time(&self, passages: &[Passage], _: Progress) -> Result<Vec<Vec<Answer>>, Error> {
+            let said = self.recognise()?;
+            let answer = |passage: &Passage, word: &Word| {
+                let mut inside =
+                    said.iter().filter(|it| it.span.union(passage.window) == passage.window);
+                inside.find(|it| it.text.eq_ignore_ascii_case(&word.text)).map_or(
+                    Answer::Missing,
+                    |it| {
+                        let fit = if it.text == word.text { 1.0 } else { 0.5 };
+                        Answer::Found(Found { fit, ..Found::clear(&word.text, it.span) })
+                    },
+                )
+            };
+            Ok(passages
+                .iter()
+                .map(|it| it.words[it.own.clone()].iter().map(|word| answer(it, word)).collect())
+                .collect())
         }
     }
 }

@@ -1,5 +1,6 @@
 //! English: the `english` normaliser, and how written words are read aloud.
 
+mod abbreviations;
 mod amounts;
 mod number_words;
 mod spelling;

@@ -2,6 +2,7 @@
 
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use super::abbreviations::{address_readings, is_address, scale, unit};
 use super::number_words::{
     Decimal, cardinal, digit_by_digit, ordinal, plural, split_currency, two_digits,
 };
@@ -23,29 +24,92 @@ pub fn spoken_forms(word: &str) -> Vec<String> {
     let word = basic_word(word);
     let word = without_accents(&word);
     let mut forms = vec![String::new()];
-    let mut rest = word.as_ref();
+    let (mut rest, is_address) = (word.as_ref(), is_address(&word));
+    let mut number_before = None;
     while let Some(first) = rest.chars().next() {
         let number = number_length(rest, rest.len() == word.len());
         let letters = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
         let (piece, after) = rest.split_at(number.max(letters).max(first.len_utf8()));
         let readings = match piece.trim_matches('\'') {
+            _ if is_address && let Some(readings) = address_readings(piece) => owned(readings),
+            // In `$2.5M`, the currency is said last.
+            _ if number > 0 && is_scaled(piece, after) => number_readings(split_currency(piece).1),
             _ if number > 0 => number_readings(piece),
+            piece
+                if let Some(readings) = number_before
+                    .filter(|_| letters > 0)
+                    .and_then(|it| suffix_readings(it, piece)) =>
+            {
+                readings
+            }
             "" => Vec::new(),
             piece if letters > 0 => vec![title(piece).unwrap_or(piece).to_owned()],
-            _ => symbol_readings(first).iter().map(|&reading| reading.to_owned()).collect(),
+            _ => owned(symbol_readings(first)),
         };
         if !readings.is_empty() {
             forms = extended(forms, &readings);
         }
-        rest = after;
+        (rest, number_before) = (after, (number > 0).then_some(piece));
     }
     let mut distinct = Vec::new();
-    for form in forms.iter().map(|form| form.trim()).filter(|form| !form.is_empty()) {
-        if !distinct.iter().any(|seen| seen == form) {
-            distinct.push(form.to_owned());
+    for form in forms.iter().map(|form| Vec::from_iter(form.split_whitespace()).join(" ")) {
+        if !form.is_empty() && !distinct.contains(&form) {
+            distinct.push(form);
         }
     }
     distinct
+}
+
+/// What is read in place of each of two neighbouring words, where one changes the other.
+///
+/// ```
+/// let [amount, scale] = normalize::read_together("$2.5", "million,").map(Option::unwrap);
+/// assert_eq!(normalize::spoken_forms(&amount)[0], "two point five");
+/// assert_eq!(normalize::spoken_forms(&scale)[0], "million dollars");
+/// ```
+pub fn read_together(first: &str, second: &str) -> [Option<String>; 2] {
+    if !first.ends_with(|c: char| c.is_ascii_digit()) {
+        return [None, None];
+    }
+    let (first, second) = (basic_word(first), basic_word(second));
+    match split_currency(&first) {
+        (Some(currency), amount) => {
+            let scale = scale(&second).map(|scale| format!("{scale}{}", currency.sign));
+            [scale.is_some().then(|| amount.to_owned()), scale]
+        }
+        _ => [
+            None,
+            unit(&second).map(|unit| if first == "1" { unit[0] } else { unit[1] }.to_owned()),
+        ],
+    }
+}
+
+fn owned(readings: &[&str]) -> Vec<String> {
+    readings.iter().map(|&reading| reading.to_owned()).collect()
+}
+
+fn is_scaled(number: &str, after: &str) -> bool {
+    split_currency(number).0.is_some()
+        && after.split(|c| !is_letter(c)).next().and_then(scale).is_some()
+}
+
+/// Of the letters that follow a number: `M`, `km`.
+fn suffix_readings(number: &str, letters: &str) -> Option<Vec<String>> {
+    if let (Some(currency), _) = split_currency(number) {
+        let (scale, [one, many]) = (scale(letters)?, currency.unit);
+        return Some(vec![format!("{scale} {many}"), scale.to_owned(), format!("{scale} {one}")]);
+    }
+    let names =
+        unit(letters).map(|[one, many]| if number == "1" { [one, many] } else { [many, one] });
+    // `4K` and `3M` are names as often as not.
+    let spelt = (letters.len() == 1).then_some(letters);
+    let readings = Vec::from_iter(
+        spelt
+            .into_iter()
+            .chain(scale(letters).filter(|_| letters != "mm"))
+            .chain(names.into_iter().flatten()),
+    );
+    (!readings.is_empty()).then(|| owned(&readings))
 }
 
 /// Each form followed by each reading, up to the limit.
@@ -77,9 +141,10 @@ fn symbol_readings(symbol: char) -> &'static [&'static str] {
         '½' => &["a half", "and a half", "one half"],
         '¼' => &["a quarter", "and a quarter"],
         '¾' => &["three quarters"],
-        '$' => &["dollars"],
-        '£' => &["pounds"],
-        '€' => &["euros"],
+        '$' => &["dollars", "", "dollar"],
+        '£' => &["pounds", "", "pound"],
+        '€' => &["euros", "", "euro"],
+        '¥' => &["yen", ""],
         _ => &[],
     }
 }
@@ -115,7 +180,7 @@ fn number_readings(text: &str) -> Vec<String> {
         }
         let unit = named(currency.unit, digits);
         readings.extend(plain.iter().take(2).map(|amount| format!("{amount} {unit}")));
-        // In `$5 million` the currency is said after the next word.
+        // In `$5 to 6 million`, the currency is said later.
         readings.extend(plain.into_iter().take(1));
         return readings;
     }

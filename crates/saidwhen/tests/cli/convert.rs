@@ -18,6 +18,27 @@ fn the_extension_or_an_option_chooses_the_format() {
 }
 
 #[test]
+fn another_encoding_is_named_and_never_guessed() {
+    let folder = Folder::with(&[]);
+    folder.write("a.srt", b"1\n00:00:00,500 --> 00:00:01,250\nred caf\xe9\n");
+    folder.run(["convert", "a.srt", "b.srt"]).failed(2, &["line 3", "--encoding windows-1252"]);
+    folder.run(["convert", "a.srt", "b.srt", "--encoding", "cp1252"]).succeeded();
+    assert_eq!(folder.read("b.srt"), SRT);
+}
+
+#[test]
+fn a_dash_is_standard_input_or_output() {
+    let folder = Folder::with(&[("ref.txt", "red café")]);
+    assert_eq!(folder.run_on(CTM.as_bytes(), ["convert", "-", "-", "--to", "srt"]).stdout, SRT);
+    assert_eq!(
+        folder.run_on(b"red", ["wer", "ref.txt", "-", "--json", "-o", "-"]).json()["deletions"],
+        1
+    );
+    folder.run(["wer", "-", "-"]).failed(2, &["only one input"]);
+    assert!(!folder.path("-").exists());
+}
+
+#[test]
 fn utf16_is_read_and_other_encodings_are_refused_with_their_line() {
     let folder = Folder::with(&[]);
     let units = || "\u{feff}".encode_utf16().chain(CTM.encode_utf16());
@@ -95,7 +116,7 @@ fn a_row_with_both_texts_gives_each_side_its_own() {
 
 #[test]
 #[ignore = "needs SAIDWHEN_CORPUS"]
-fn real_files_have_the_right_words_and_times() {
+fn corpus_files_have_the_right_words_and_times() {
     for (name, words, start, end) in [
         ("formats/assemblyai.json", 60, 0.17, 25.14),
         ("formats/aws-transcribe.json", 1791, 13.03, 705.995),

@@ -6,6 +6,7 @@ mod compare;
 mod convert;
 mod distance;
 mod find;
+mod folders;
 mod retokenize;
 mod sclite;
 mod spell;

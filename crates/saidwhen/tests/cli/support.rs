@@ -1,13 +1,24 @@
 //! A scratch folder to run the binary in.
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-/// The evaluation data. Tests that read it are `#[ignore = "needs SAIDWHEN_CORPUS"]`.
+/// The evaluation data. Tests that read it are ignored, and called `corpus_…`.
 pub fn corpus(relative: &str) -> PathBuf {
     let root = std::env::var_os("SAIDWHEN_CORPUS").expect("SAIDWHEN_CORPUS names the corpus");
     Path::new(&root).join(relative)
+}
+
+/// 16-bit mono at 16 kHz.
+#[cfg(feature = "audio")]
+pub fn wav(samples: impl Iterator<Item = i16>) -> Vec<u8> {
+    let data: Vec<u8> = samples.flat_map(i16::to_le_bytes).collect();
+    let size = data.len() as u32;
+    let format = [16, 0x1_0001, 16_000, 32_000, 0x10_0002].map(u32::to_le_bytes).concat();
+    let header = [b"RIFF", &(size + 36).to_le_bytes(), &b"WAVEfmt "[..], &format, b"data"];
+    [&header.concat(), &size.to_le_bytes()[..], &data].concat()
 }
 
 pub struct Folder(tempfile::TempDir);
@@ -41,8 +52,16 @@ impl Folder {
     }
 
     pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
+        self.run_on(b"", args)
+    }
+
+    /// With `input` on standard input.
+    pub fn run_on(&self, input: &[u8], args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_saidwhen"));
-        let output = command.args(args).current_dir(&self.0).output().unwrap();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.args(args).current_dir(&self.0).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        let output = child.wait_with_output().unwrap();
         Run {
             status: output.status.code().expect("no signal ended it"),
             stdout: String::from_utf8(output.stdout).unwrap(),

@@ -10,13 +10,9 @@ fn transcribe(folder: &Folder, args: &str) -> Run {
     folder.run(["transcribe", "--model", "openai/whisper-tiny"].into_iter().chain(args.split(' ')))
 }
 
-/// Ten seconds of 16-bit mono at 16 kHz.
+/// Ten seconds.
 fn wav(sample: impl FnMut(u32) -> i16) -> Vec<u8> {
-    let data: Vec<u8> = (0..160_000).map(sample).flat_map(i16::to_le_bytes).collect();
-    let size = data.len() as u32;
-    let format = [16, 0x1_0001, 16_000, 32_000, 0x10_0002].map(u32::to_le_bytes).concat();
-    let header = [b"RIFF", &(size + 36).to_le_bytes(), &b"WAVEfmt "[..], &format, b"data"];
-    [&header.concat(), &size.to_le_bytes()[..], &data].concat()
+    crate::support::wav((0..160_000).map(sample))
 }
 
 #[test]
@@ -87,7 +83,7 @@ fn a_folder_outlasts_a_bad_file_and_keeps_what_is_there() {
 
 #[test]
 #[ignore = "needs SAIDWHEN_CORPUS"]
-fn a_long_recording_is_heard_to_its_end() {
+fn corpus_long_recording_is_heard_to_its_end() {
     let folder = Folder::with(&[]);
     let (audio, text) = (corpus("long-speech/ljspeech.mp3"), corpus("long-speech/ljspeech.txt"));
     let words = |line: &'static str| line.split(' ').map(OsStr::new);

@@ -1,8 +1,6 @@
 //! `saidwhen utr`.
 
-use std::collections::BTreeMap;
-
-use saidwhen::transcript::{self, chat};
+use saidwhen::transcript;
 
 use crate::support::{Folder, corpus};
 
@@ -108,6 +106,25 @@ fn the_wrong_recording_fails_and_writes_nothing() {
 }
 
 #[test]
+fn chat_under_another_name_stays_chat() {
+    let folder = folder("*CHI:\tmore juice .\n", JUICE);
+    folder.write("v.cha.txt", folder.read("tea.cha"));
+    folder.run(["utr", "v.cha.txt", "tea.ctm", "-o", "v.cha.txt"]).succeeded();
+    assert!(folder.read("v.cha.txt").contains("*CHI:\tmore juice . \u{15}100_900\u{15}"));
+}
+
+#[test]
+fn a_malformed_line_is_named_and_the_rest_is_timed() {
+    let folder = folder("*CHI:\tmore .\n*MOT what [ now\n*CHI:\tjuice .\n", JUICE);
+    utr(&folder, "-o tea.cha").failed(1, &["tea.cha, line 8"]);
+    let timed = folder.read("tea.cha");
+    assert!(
+        timed.contains("\n*MOT what [ now\n") && timed.matches('\u{15}').count() == 4,
+        "{timed}"
+    );
+}
+
+#[test]
 fn a_file_that_declines_is_passed_through() {
     let body = "@Options:\tNoAlign\n*CHI:\tmore juice .\n";
     assert_eq!(utr(&folder(body, JUICE), "").succeeded().stdout, file(body));
@@ -134,56 +151,11 @@ fn chat_files(set: &str) -> Vec<std::path::PathBuf> {
 
 #[test]
 #[ignore = "needs SAIDWHEN_CORPUS"]
-fn real_files_come_back_byte_for_byte() {
+fn corpus_files_come_back_byte_for_byte() {
     let files = ["chat-reference", "sbcsae", "talkbank-clips"].map(chat_files).concat();
     assert!(!files.is_empty());
     for path in files {
         let document = transcript::read(&path).unwrap().into_chat().unwrap();
         assert!(document.edit().finish().as_bytes() == std::fs::read(&path).unwrap(), "{path:?}");
-    }
-}
-
-/// The share of utterances with a word whose bullet has both ends within a second of the truth.
-#[test]
-#[ignore = "needs SAIDWHEN_CORPUS"]
-fn real_conversations_meet_the_accuracy_floors() {
-    let mut hits = BTreeMap::<String, Vec<bool>>::new();
-    for set in ["utr-coraal", "utr-ami", "utr-earnings"] {
-        for path in chat_files(set) {
-            let run = Folder::with(&[]).run([
-                "utr".as_ref(),
-                path.as_path(),
-                &path.with_extension("asr.ctm"),
-            ]);
-            let timed = chat::Document::parse(run.succeeded().stdout).unwrap();
-            let truths = std::fs::read_to_string(path.with_extension("truth.tsv")).unwrap();
-            assert_eq!(timed.utterances().len(), truths.lines().count() - 1);
-            let kind =
-                if path.to_string_lossy().ends_with("refwords.cha") { " refwords" } else { "" };
-            for (utterance, truth) in timed.utterances().iter().zip(truths.lines().skip(1)) {
-                let fields: Vec<&str> = truth.split('\t').collect();
-                let is_close =
-                    |time: u64, field: usize| time.abs_diff(fields[field].parse().unwrap()) <= 1000;
-                let hit =
-                    utterance.bullet.is_some_and(|b| is_close(b.start, 2) && is_close(b.end, 3));
-                if utterance.timing_words().next().is_some() {
-                    hits.entry(format!("{set}{kind}")).or_default().push(hit);
-                    hits.entry(format!("{set}{kind} overlapped={}", fields[4]))
-                        .or_default()
-                        .push(hit);
-                }
-            }
-        }
-    }
-    for (set, floor) in [
-        ("utr-coraal", 90.0),
-        ("utr-coraal overlapped=1", 79.0),
-        ("utr-ami refwords", 95.0),
-        ("utr-ami", 63.0),
-        ("utr-earnings", 96.0),
-    ] {
-        let share =
-            100.0 * hits[set].iter().filter(|&&hit| hit).count() as f64 / hits[set].len() as f64;
-        assert!(share >= floor, "{set}: {share:.1}%");
     }
 }

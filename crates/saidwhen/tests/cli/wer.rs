@@ -134,7 +134,7 @@ mod counting {
 
     #[test]
     #[ignore = "needs SAIDWHEN_CORPUS"]
-    fn real_corpora_have_their_published_totals() {
+    fn corpus_sets_have_their_published_totals() {
         let totals = |reference, hypothesis| {
             let paths = [reference, hypothesis].map(|path| corpus(path).display().to_string());
             let args = ["wer", &paths[0], &paths[1], "--json", "--normalize", "none"];

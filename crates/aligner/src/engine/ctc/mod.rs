@@ -87,7 +87,7 @@ impl Recording for Heard {
     }
 
     fn habits(&self) -> Habits {
-        Habits { usual_passage: USUAL_PASSAGE, bias: BIAS, knows_where: true }
+        Habits { usual_passage: USUAL_PASSAGE, bias: BIAS, may_widen_bullets: true }
     }
 
     fn recognise(&self) -> Result<Vec<Recognised>, Error> {

@@ -32,8 +32,11 @@ struct Search {
 }
 
 pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Error> {
-    let readings =
-        passage.words.iter().map(|w| heard.vocabulary.readings(&w.text, heard.is_english));
+    let readings = passage.words.iter().map(|w| {
+        heard
+            .vocabulary
+            .readings(if heard.is_english { w.as_read() } else { &w.text }, heard.is_english)
+    });
     let readings: Vec<Vec<Reading>> = readings.collect();
     let mut answers: Vec<Answer> = (readings.iter())
         .map(|readings| if readings.is_empty() { Answer::Unspellable } else { Answer::Missing })
@@ -69,8 +72,14 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
             }
             let (span, fit) = (best.span(at, word.reading), best.fit(heard, at));
             let spoken = word.reading.spoken.clone();
-            answers[word.index] =
-                Answer::Found(Found { span, fit, is_recognised: false, spoken, after_break });
+            answers[word.index] = Answer::Found(Found {
+                span,
+                fit,
+                attention: None,
+                is_recognised: false,
+                spoken,
+                after_break,
+            });
             after_break = false;
         }
     }

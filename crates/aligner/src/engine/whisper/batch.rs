@@ -6,11 +6,11 @@ use std::ops::Range;
 use acoustic::whisper::Language;
 use acoustic::{Error, Whisper};
 use model::Millis;
-use whisper_dtw::Focus;
+use whisper_dtw::{Focus, attention_share};
 
 use super::recognition::{attention, unusable};
 use super::samples::{FRAME_MS, SAMPLES_PER_MS, Samples};
-use crate::tuning::whisper::{FEWEST_LETTERS, FREE_SURPRISE, JOIN, LEAST_CHARGED, SPLICE};
+use crate::tuning::whisper::{FEWEST_LETTERS, FREE_SURPRISE, JOIN, LEAST_CHARGED, NEAR, SPLICE};
 
 /// The most audio in one hearing.
 pub(super) const LONGEST: u64 = (Whisper::MAX_SAMPLES / SAMPLES_PER_MS) as u64;
@@ -42,6 +42,7 @@ pub(super) struct Hit {
     pub word: usize,
     pub span: Millis,
     pub fit: f64,
+    pub attention: f64,
     pub is_recognised: bool,
     pub after_break: bool,
 }
@@ -181,6 +182,12 @@ impl Batch {
                     word,
                     span: Millis { start: time(start), end: time(end) },
                     fit: fit(&entry.text, &forced.log_probs[rows.clone()]),
+                    attention: attention_share(
+                        &focus,
+                        rows.clone(),
+                        start.saturating_sub(NEAR)..end + NEAR,
+                    )
+                    .into(),
                     is_recognised: entry.is_recognised,
                     after_break: entry.after_break,
                 });

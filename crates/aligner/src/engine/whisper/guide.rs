@@ -264,7 +264,7 @@ mod tests {
     fn cut(transcript: &str, speech: &str) -> (usize, Millis, Vec<Piece>) {
         let lines = transcript.split('/').flat_map(|line| line.split_whitespace().enumerate());
         let words: Vec<_> = lines
-            .map(|(at, text)| Word { text: text.into(), after_break: at == 0, is_joined: false })
+            .map(|(at, text)| Word { text: text.into(), after_break: at == 0, ..Word::default() })
             .collect();
         let timed = (0..).zip(speech.split_whitespace()).filter(|(_, text)| *text != "_");
         let span = |at: u64| Millis { start: 300 * at, end: 300 * at + 300 };

@@ -18,6 +18,7 @@ use super::seam::{
 };
 use crate::error::Error;
 use crate::features::Features;
+use crate::judge::confidence;
 use crate::script::Word;
 use crate::tuning::whisper::{
     BESIDE_NEIGHBOUR, BIAS, LONGEST_PLAIN_GAP, PLAIN_CONFIDENCE, USUAL_PASSAGE,
@@ -88,7 +89,7 @@ impl Recording for Heard<'_> {
     }
 
     fn habits(&self) -> Habits {
-        Habits { usual_passage: USUAL_PASSAGE, bias: BIAS, knows_where: false }
+        Habits { usual_passage: USUAL_PASSAGE, bias: BIAS, may_widen_bullets: false }
     }
 
     fn recognise(&self) -> Result<Vec<Recognised>, Error> {
@@ -212,7 +213,7 @@ impl Heard<'_> {
             let mut after_missing = false;
             let answers = passage.own.clone().map(|at| {
                 let parts = words.next_if(|parts| (parts[0].passage, parts[0].word) == (index, at));
-                let Some(spoken) = self.spoken(&passage.words[at].text) else {
+                let Some(spoken) = self.spoken(passage.words[at]) else {
                     return Answer::Unspellable;
                 };
                 let after_break = std::mem::replace(&mut after_missing, parts.is_none());
@@ -224,8 +225,10 @@ impl Heard<'_> {
     }
 
     /// How a word is said, unless it is only marks and symbols.
-    fn spoken(&self, word: &str) -> Option<String> {
-        let english = self.is_english.then(|| normalize::spoken_forms(word).into_iter().next());
+    fn spoken(&self, word: &Word) -> Option<String> {
+        let english =
+            self.is_english.then(|| normalize::spoken_forms(word.as_read()).into_iter().next());
+        let word = &word.text;
         let plain = || {
             word.contains(char::is_alphanumeric).then(|| normalize::basic_word(word).into_owned())
         };
@@ -237,6 +240,7 @@ fn found(parts: &[Hit], spoken: String, after_missing: bool) -> Answer {
     Answer::Found(Found {
         span: Millis::around(parts.iter().map(|part| part.span)).unwrap_or_default(),
         fit: parts.iter().map(|part| part.fit).sum::<f64>() / parts.len() as f64,
+        attention: Some(parts.iter().map(|part| part.attention).sum::<f64>() / parts.len() as f64),
         is_recognised: parts.iter().all(|part| part.is_recognised),
         spoken,
         after_break: after_missing || parts[0].after_break,
@@ -249,5 +253,5 @@ fn is_plain(answers: &[Answer], window: Millis) -> bool {
     let ends = [window.start].into_iter().chain(words.iter().map(|word| word.span.end));
     let starts = words.iter().map(|word| word.span.start).chain([window.end]);
     ends.zip(starts).all(|(end, start)| start <= end + LONGEST_PLAIN_GAP)
-        && words.windows(2).all(|pair| pair.iter().any(|word| word.fit >= PLAIN_CONFIDENCE))
+        && words.windows(2).all(|pair| pair.iter().any(|word| confidence(word) >= PLAIN_CONFIDENCE))
 }

@@ -85,6 +85,65 @@ fn the_wrong_recording_fails_and_writes_nothing() {
     folder.write("other.txt", "My grandmother kept bees behind the station for thirty years.");
     align(&folder, "talk.mp3 other.txt -o out.json").failed(1, &["right recording"]);
     assert!(!folder.path("out.json").exists());
+    let advised = |options: &str| {
+        align(&folder, &format!("talk.mp3 other.txt{options}")).stderr.contains("--language")
+    };
+    assert_eq!([advised(""), advised(" --language en")], [true, false]);
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn a_pipe_gives_the_files_times() {
+    let folder = harbour();
+    let expected = align(&folder, "talk.mp3 talk.txt").json();
+    let [audio, text] =
+        ["talk.mp3", "talk.txt"].map(|name| std::fs::read(folder.path(name)).unwrap());
+    assert_eq!(folder.run_on(&audio, ["align", "-", "talk.txt"]).json(), expected);
+    assert_eq!(folder.run_on(&text, ["align", "talk.mp3", "-", "-o", "-"]).json(), expected);
+    folder.run_on(&audio, ["align", "-", "talk.txt", "-o", "page.html"]).succeeded();
+}
+
+const CHAT: &str = "@UTF8\n@Begin\n@Languages:\teng\n*MOT:\tthe harbour gate closes at seven so please be early .\n\
+    *MOT:\tbring forty two dollars a warm coat and your own lunch .\n@End\n";
+
+#[test]
+#[ignore = "downloads a model"]
+fn chat_is_timed_around_a_malformed_line() {
+    let folder = harbour();
+    folder.write("talk.cha", CHAT.replace("*MOT:\tbring", "*CHI what\n*MOT:\tbring"));
+    align(&folder, "talk.mp3 talk.cha -o talk.cha").failed(1, &["talk.cha, line 5"]);
+    let timed = folder.read("talk.cha");
+    assert!(timed.contains("\n*CHI what\n") && timed.matches("%wor").count() == 2, "{timed}");
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn chat_that_its_owner_saves_meanwhile_is_theirs() {
+    use saidwhen::align::{Aligner, Job, Options};
+
+    let folder = harbour();
+    folder.write("talk.cha", CHAT);
+    let (audio, chat) = (folder.path("talk.mp3"), folder.path("talk.cha"));
+    let job = Job { audio, transcript: chat.clone(), output: chat, format: "cha".parse().unwrap() };
+    let saved = CHAT.replace("seven", "eight");
+    let done = Aligner::new(Options::default()).run(&job, &|_| {
+        folder.write("talk.cha", &saved);
+        std::ops::ControlFlow::Continue(())
+    });
+    assert!(done.unwrap_err().to_string().contains("saved by someone else"));
+    assert_eq!(folder.read("talk.cha"), saved);
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn a_folder_of_chat_is_updated_in_place_and_again_after_an_edit() {
+    let folder = harbour();
+    std::fs::remove_file(folder.path("talk.txt")).unwrap();
+    folder.write("talk.cha", CHAT);
+    align(&folder, ". -o . --to cha").failed(0, &["1 file: aligned 21"]);
+    align(&folder, ". -o . --to cha").failed(0, &["1 file already done"]);
+    folder.write("talk.cha", folder.read("talk.cha").replacen("please be early", "please be", 1));
+    align(&folder, ". -o . --to cha").failed(0, &["1 file: aligned 20"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{align, harbour};
-use crate::support::{Folder, corpus};
+use crate::support::{Folder, corpus, wav};
 
 const TINY: &str = "--engine whisper --model openai/whisper-tiny";
 
@@ -67,7 +67,7 @@ fn the_wrong_recording_and_an_unknown_language_are_refused() {
 
 #[test]
 #[ignore = "needs SAIDWHEN_CORPUS"]
-fn spanish_goes_to_whisper_and_stays_in_its_bullets() {
+fn corpus_spanish_goes_to_whisper_and_stays_in_its_bullets() {
     let folder = Folder::with(&[]);
     copy(&folder, "talkbank-clips/spa_marrero_clip.mp3", "clip.mp3");
     copy(&folder, "talkbank-clips/spa_marrero_timed.cha", "clip.cha");
@@ -95,7 +95,7 @@ fn spanish_goes_to_whisper_and_stays_in_its_bullets() {
 
 #[test]
 #[ignore = "needs SAIDWHEN_CORPUS"]
-fn a_long_recording_survives_missing_and_invented_lines() {
+fn corpus_long_recording_survives_missing_and_invented_lines() {
     let folder = Folder::with(&[]);
     copy(&folder, "long-speech/librispeech.mp3", "long.mp3");
     let read = |name| std::fs::read_to_string(corpus(name)).unwrap();
@@ -128,4 +128,46 @@ fn a_long_recording_survives_missing_and_invented_lines() {
     }
     assert!(100 * inside >= 98 * spoken, "{inside} of {spoken}");
     assert!(lines(&result).into_iter().flatten().filter_map(span).flatten().is_sorted());
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn words_at_another_cues_time_are_not_aligned() {
+    let folder = harbour();
+    let text = folder.read("talk.txt");
+    let (said, times) = (Vec::from_iter(text.lines()), [(0.0, 3.6), (4.2, 8.05), (8.6, 12.45)]);
+    let order = [1, 0, 2];
+    let rows = order
+        .iter()
+        .zip(times)
+        .map(|(&line, (start, end))| format!("{start}\t{end}\t{}\n", said[line]));
+    folder.write("swapped.tsv", format!("start\tend\ttext\n{}", String::from_iter(rows)));
+    let result = align(&folder, &format!("talk.mp3 swapped.tsv {TINY}")).json();
+    let aligned = lines(&result).into_iter().zip(order).flat_map(|(words, line)| {
+        words
+            .iter()
+            .filter(|word| word["status"] == "aligned")
+            .map(move |word| (span(word).unwrap(), times[line]))
+    });
+    let aligned = Vec::from_iter(aligned);
+    assert!(aligned.len() >= 10);
+    assert!(
+        aligned
+            .iter()
+            .all(|&([start, end], line)| line.0 <= start && start < end && end <= line.1 + 0.1),
+        "{aligned:?}"
+    );
+}
+
+#[test]
+#[ignore = "downloads a model"]
+fn a_word_that_the_recording_cuts_off_is_an_estimate() {
+    let folder = harbour();
+    let samples =
+        saidwhen::align::Audio::open(folder.path("talk.mp3")).unwrap().read_all().unwrap();
+    folder.write("cut.wav", wav(samples[..15_920].iter().map(|it| (it * 32767.0) as i16)));
+    folder.write("cut.txt", "The harbour gate closes");
+    let result = align(&folder, &format!("cut.wav cut.txt {TINY}")).json();
+    let statuses = Vec::from_iter(lines(&result)[0].iter().map(|word| &word["status"]));
+    assert_eq!(statuses, ["aligned", "aligned", "aligned", "estimated"]);
 }
