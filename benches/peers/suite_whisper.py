@@ -118,7 +118,7 @@ def clips(setup: Setup, count: int) -> list[Path]:
 
 
 def alignment_row(setup: Setup, count: int = 8) -> Row:
-    """Ours is the whole process, with its second pass. The peer's inputs are loaded beforehand."""
+    """Ours is the whole process, with refining. The peer's inputs are loaded beforehand."""
     paths, out = clips(setup, count), setup.scratch / "whisper-timed"
     options = f"--engine whisper --model {MODEL} --language en --threads 1 --to json --redo".split()
     ours, _ = time_process(setup.binary, "align", paths[0].parent, "-o", out, *options, budget=0)

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::judge::{confidence, mean_confidence};
 use crate::place::Plan;
 use crate::script::Script;
-use crate::tuning::judge::{CLEAR, OWN};
+use crate::tuning::judge::{AROUND, CLEAR, OWN};
 use crate::tuning::place::{ASIDE_MARGIN, MARGIN};
 use crate::tuning::search::MUCH_BETTER;
 
@@ -35,7 +35,8 @@ pub(crate) fn search(
         let heard = |all: &[Answer]| {
             all.iter().filter_map(Answer::found).filter(|word| confidence(word) >= OWN).count()
         };
-        if heard(&answers) >= heard(&timed[at]) {
+        let is_clear = mean_confidence(timed[at].iter().filter_map(Answer::found)) >= AROUND;
+        if !is_clear || heard(&answers) >= heard(&timed[at]) {
             timed[at] = answers;
         }
     }
@@ -52,7 +53,12 @@ pub(crate) fn search(
         let words = script.words[line.words.clone()].iter().collect();
         Some(Passage { words, own: 0..line.words.len(), window, rough: window, is_given: true })
     });
-    for (at, new) in retry(retries, recording, progress)? {
+    for (at, mut new) in retry(retries, recording, progress)? {
+        // A stray word or two can be picked out of the neighbours' speech.
+        let is_recognised = matches!(expected[at], Timing::Measured(_));
+        if !is_recognised && 2 * new.iter().filter_map(Answer::found).count() < new.len() {
+            new.iter_mut().filter(|word| word.found().is_some()).for_each(|w| *w = Answer::Missing);
+        }
         let old = &mut answers[script.lines[at].words.clone()];
         if heard_share(&new) + MUCH_BETTER > heard_share(old) {
             old.clone_from_slice(&new);

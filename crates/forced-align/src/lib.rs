@@ -1,5 +1,5 @@
 //! CTC forced alignment: emissions and tokens in, the frames of each token out. [`refine`] then
-//! sharpens word boundaries.
+//! refines word boundaries.
 //!
 //! [`align`] finds the best path exactly, with no beam. For `T` frames and `L` tokens it takes
 //! O(`T·L`) time, a vector of tokens per step, and O(`T + L`) memory.

@@ -1,12 +1,12 @@
 // The two waveforms. A frame's work depends on what is in view, and never on the recording's length.
 const BLOCKS_A_SECOND = RATE / BLOCK;
-const [RULER, WAVE, LANE] = [16, 88, 24];
-const lanes = Math.max(1, Math.min(3, speakers.size));
-const laneOf = (word) => (speakers.get(word.speaker) ?? 0) % lanes;
+const [RULER, WAVE, ROW] = [16, 88, 24];
+const rows = Math.max(1, Math.min(3, speakers.size));
+const rowOf = (word) => (speakers.get(word.speaker) ?? 0) % rows;
 const view = { from: 0, seconds: Math.min(8, Math.max(2, innerWidth / 140)) };
 const colours = {};
 const backdrop = document.createElement("canvas");
-byId("detail").style.height = `${RULER + WAVE + lanes * LANE}px`;
+byId("detail").style.height = `${RULER + WAVE + rows * ROW}px`;
 
 function colourOf(word) {
   return { estimated: colours.amber, unaligned: colours.red, untranscribed: colours.blue }[word.status];
@@ -96,14 +96,14 @@ function drawDetail(pen, sound, now, lit) {
   pen.textAlign = "center";
   for (const word of shown) {
     const [left, right] = [Math.max(-1, x(word.start)), Math.min(pen.width + 1, x(word.end))].map(Math.round);
-    const top = RULER + WAVE + laneOf(word) * LANE;
+    const top = RULER + WAVE + rowOf(word) * ROW;
     const [colour, alpha] = lit.includes(word) ? [colours.lit, 1] : [colourOf(word) ?? colours.faint, 0.13];
-    fill(pen, colour, alpha, left, top + 1, right - left, LANE - 2);
-    for (const edge of [left, right]) fill(pen, colours.faint, 0.4, edge, RULER, 1, top + LANE - 1 - RULER);
+    fill(pen, colour, alpha, left, top + 1, right - left, ROW - 2);
+    for (const edge of [left, right]) fill(pen, colours.faint, 0.4, edge, RULER, 1, top + ROW - 1 - RULER);
     pen.fillStyle = colourOf(word) ?? colours.ink;
     // A label may be squeezed a little. Past that, it waits for a closer zoom.
     const room = right - left - 2;
-    if (pen.measureText(word.text).width * 0.65 < room) pen.fillText(word.text, (left + right) / 2, top + LANE / 2 + 1, room);
+    if (pen.measureText(word.text).width * 0.65 < room) pen.fillText(word.text, (left + right) / 2, top + ROW / 2 + 1, room);
   }
   fill(pen, colours.ink, 1, x(now) - 0.5, RULER, 1.5, pen.height - RULER);
 }

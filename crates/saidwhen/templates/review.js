@@ -138,8 +138,8 @@ for (const type of ["wheel", "touchmove", "pointerdown"]) {
 
 byId("detail").onclick = ({ offsetX, offsetY, target }) => {
   const time = view.from + offsetX / target.clientWidth * view.seconds;
-  const lane = Math.floor((offsetY - RULER - WAVE) / LANE);
-  const word = wordsDuring(time, time).find((it) => laneOf(it) === lane);
+  const row = Math.floor((offsetY - RULER - WAVE) / ROW);
+  const word = wordsDuring(time, time).find((it) => rowOf(it) === row);
   if (word) hear(word);
   else seek(time);
 };

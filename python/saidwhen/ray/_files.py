@@ -57,7 +57,7 @@ class Row:
         return audio.stem
 
 
-def read_manifest(path: Path, encoding: str | None) -> list[Row]:
+def read_manifest(path: Path, encoding: str | None = None) -> list[Row]:
     """The rows of JSON Lines, or of a table with a header."""
     text = _native.read_text(path, encoding)
     records = _json_lines(path, text) if text.lstrip().startswith("{") else _table(path, text)

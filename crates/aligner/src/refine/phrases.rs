@@ -29,7 +29,7 @@ pub struct SpokenWord {
 pub(super) struct Phrase {
     /// No two phrases of a run share a frame, so their words cannot cross.
     frames: Range<usize>,
-    /// The first pass's spans, less its bias, in seconds.
+    /// The search's spans, less its bias, in seconds.
     pub(super) guesses: Vec<Range<f64>>,
     pub(super) words: Vec<refine::Word>,
 }
@@ -40,7 +40,7 @@ impl Phrase {
         refine::boundaries((scores * weight).as_standard_layout().as_slice()?, SOUNDS, &self.words)
     }
 
-    /// Where the first pass put no word, a pause may be speech that the transcript lacks. Without
+    /// Where the search put no word, a pause may be speech that the transcript lacks. Without
     /// this, the words beside it would spread over it, since it sounds more like them than silence.
     pub(super) fn allowing_other_speech(&self, mut scores: Array2<f32>) -> Array2<f32> {
         let frame = |seconds| self.frame_at(seconds).round() as usize;
@@ -181,7 +181,7 @@ fn phrase_length(words: &[SpokenWord]) -> usize {
     words.len()
 }
 
-/// Spans that are in order and inside the recording, whatever the first pass gave.
+/// Spans that are in order and inside the recording, whatever the search gave.
 fn without_bias(run: &[SpokenWord], bias: Bias, duration: f64) -> Vec<Range<f64>> {
     let mut spans: Vec<Range<f64>> = Vec::with_capacity(run.len());
     for word in run {

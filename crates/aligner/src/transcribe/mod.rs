@@ -119,5 +119,8 @@ fn refine_words(
     for (word, refined) in timed.into_iter().zip(&runs[0]) {
         word.timing =
             word.timing.at(Some(Span { start: time(refined.start), end: time(refined.end) }));
+        if model::millis(refined.end - refined.start) < crate::tuning::judge::SHORTEST {
+            word.timing = word.timing.doubted(model::Doubt::Ambiguous);
+        }
     }
 }

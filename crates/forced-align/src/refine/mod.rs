@@ -1,6 +1,6 @@
-//! The second pass, which sharpens word boundaries.
+//! Refines word boundaries.
 //!
-//! A first pass has put each word near its place. Here each word is a chain of sounds, a pause may
+//! A search has put each word near its place. Here each word is a chain of sounds, a pause may
 //! fall between any two words, and [`boundaries`] weighs every way to lay that chain over the
 //! frames. A boundary is its mean over all of them, which is closer to the truth than the one best
 //! path's, and finer than a frame.
@@ -32,7 +32,7 @@ const WIDEST_MARGIN: f32 = 30.0;
 /// Far more than real words need, and small enough to hold.
 const MOST_CELLS: usize = 1 << 24;
 
-/// A word, as the second pass sees it.
+/// A word, to be refined.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
     /// Columns of the scores, in order. Each lasts a frame or more.
@@ -55,7 +55,7 @@ pub struct Boundaries {
 /// The forward-backward algorithm over `words`, given `scores`: log-likelihoods, frames × `sounds`.
 ///
 /// Gives `None` when the words do not fit their frames, a word has no sound or an unknown one, or
-/// the scores are not finite. The first pass's times then stand.
+/// the scores are not finite. The search's times then stand.
 pub fn boundaries(scores: &[f32], sounds: usize, words: &[Word]) -> Option<Boundaries> {
     let frames = scores.len().checked_div(sounds)?;
     let is_known = |word: &Word| word.sounds.iter().all(|&sound| sound < sounds);

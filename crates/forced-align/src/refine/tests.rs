@@ -1,4 +1,4 @@
-//! The second pass against an enumeration of every path.
+//! Refining against an enumeration of every path.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
