@@ -2,8 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use crate::Precision;
 use crate::SAMPLE_RATE;
-use crate::nn::{Buffer, Linear, Precision, Rows, for_each_block};
+use crate::nn::{Buffer, Linear, Rows, for_each_block};
 
 /// The shape of a mel spectrum. Lengths are in samples at 16 kHz.
 #[derive(Clone, Copy, Debug)]

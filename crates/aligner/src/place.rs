@@ -265,7 +265,10 @@ mod tests {
     use crate::engine::seam::planted::Planted;
     use crate::script::tests::transcript;
 
-    fn planned(text: &str, speech: &'static str) -> (Vec<(Vec<usize>, u64, u64)>, Vec<bool>) {
+    /// A passage's words, and the start and end of its window.
+    type Sought = (Vec<usize>, u64, u64);
+
+    fn planned(text: &str, speech: &'static str) -> (Vec<Sought>, Vec<bool>) {
         let transcript = transcript(text);
         let script = Script::of(&transcript).unwrap();
         let plan = plan(&script, &Planted(speech)).unwrap();

@@ -7,6 +7,17 @@
 //!
 //! Confidences run from 0 to 1. Letters are counted by [`size`](crate::script::size).
 
+/// How an engine's word spans are known to be off, in seconds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Bias {
+    /// How late its starts usually are.
+    pub late_start: f64,
+    /// How early its ends usually are.
+    pub early_end: f64,
+    /// How far a boundary may move, once that is allowed for.
+    pub slack: f64,
+}
+
 /// Where to look for each word.
 pub(crate) mod place {
     /// Words. Set. A longer line is cut, unless it came with a time that is short enough.
@@ -138,7 +149,7 @@ pub(crate) mod repair {
 
 /// The CTC engine. A letter that was said but misheard costs about 5 nats, and one never said over 10.
 pub(crate) mod ctc {
-    use crate::engine::seam::Bias;
+    use super::Bias;
 
     /// Seconds. Fitted. From the first token's frame to the end of the last token's.
     pub const BIAS: Bias = Bias { late_start: 0.045, early_end: 0.025, slack: 0.13 };
@@ -174,7 +185,7 @@ pub(crate) mod ctc {
 
 /// The Whisper engine.
 pub(crate) mod whisper {
-    use crate::engine::seam::Bias;
+    use super::Bias;
 
     /// Seconds. Fitted. Of the spans from the decoder's attention.
     pub const BIAS: Bias = Bias { late_start: -0.01, early_end: 0.015, slack: 0.16 };

@@ -115,8 +115,9 @@ pub(crate) fn retokenize(
                 })
                 .collect(),
         };
-        let (chat, report) =
-            retokenize(&as_chat(source, reader, &name)?, &sentences, Options { analysis })?;
+        let mut options = Options::default();
+        options.analysis = analysis;
+        let (chat, report) = retokenize(&as_chat(source, reader, &name)?, &sentences, options)?;
         reported(chat, &report)
     })
 }

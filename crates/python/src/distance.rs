@@ -29,8 +29,9 @@ pub(crate) fn distance(
             )));
         }
     };
-    let options =
-        Options { prices: Prices::Fixed(sub_cost), transposition, by_words, table: false };
+    let mut options = Options::default();
+    (options.prices, options.transposition, options.by_words) =
+        (Prices::Fixed(sub_cost), transposition, by_words);
     let is_brief = source.len() + target.len() < BRIEF_BYTES;
     let work = move || measure(&source, &target, &options).map(|found| found.distance);
     threads::run_unless_brief(py, is_brief, work)?.map_err(raised)

@@ -47,6 +47,8 @@ pub enum Step<'a> {
 }
 use Step::{Item, Key};
 
+pub const ALLOWLIST: &str = "allowlist.yaml";
+
 impl Allowlist {
     pub fn read(root: &Path, path: &Path) -> Result<Self> {
         let failure = || format!("cannot read the allowlist {}", path.display());

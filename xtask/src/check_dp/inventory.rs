@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::ALLOWLIST;
+use super::allowlist::ALLOWLIST;
 use super::allowlist::Allowlist;
 use super::report::{Code, Location, Violation};
 

@@ -1,37 +1,18 @@
 //! Follows each crate's module tree from its root file, parsing files in parallel.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
 
 use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
 
 use super::collect::Collector;
-use super::index::{Index, METAVARIABLE, Place, Scope, ScopeId, ScopeKind};
+use super::index::{Index, METAVARIABLE, Place, Scope, ScopeKind};
+use super::job::{Job, Loader, folder_of};
 use super::report::{Code, Location, Violation, relative};
 use super::workspace::Workspace;
 
-/// A file to read.
-pub struct Job {
-    pub file: PathBuf,
-    pub place: Place,
-    /// Whether `include!` brought it in, so that it may hold an expression.
-    pub included: bool,
-    /// What to blame if the file does not exist.
-    pub wanted_by: Location,
-}
-
-pub struct Loader<'a> {
-    pub workspace: &'a Workspace,
-    scopes: AtomicUsize,
-}
-
 impl Loader<'_> {
-    pub fn new_scope_id(&self) -> ScopeId {
-        ScopeId(self.scopes.fetch_add(1, Ordering::Relaxed))
-    }
-
     fn read(&self, mut job: Job) -> (Index, Vec<Job>) {
         let file: Arc<str> = relative(&self.workspace.root, &job.file).into();
         if job.place.files.contains(&file) {
@@ -87,10 +68,6 @@ impl Loader<'_> {
         index.append(added);
         jobs
     }
-}
-
-pub fn folder_of(file: &Path) -> Arc<PathBuf> {
-    Arc::new(file.parent().unwrap_or(file).to_owned())
 }
 
 pub fn load(workspace: &Workspace) -> Index {

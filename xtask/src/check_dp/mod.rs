@@ -9,6 +9,7 @@ mod collect;
 mod guards;
 mod index;
 mod inventory;
+mod job;
 mod load;
 mod render;
 mod report;
@@ -17,6 +18,7 @@ mod rules;
 mod sites;
 mod workspace;
 
+use allowlist::ALLOWLIST;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -26,8 +28,6 @@ pub use guards::PublicFunction;
 pub use render::Format;
 pub use report::{Code, Location, Report, Site, Violation};
 use workspace::Workspace;
-
-const ALLOWLIST: &str = "allowlist.yaml";
 
 /// Parsing recurses as deep as the source nests, and resolving as far as re-exports chain.
 const STACK_BYTES: usize = 256 << 20;

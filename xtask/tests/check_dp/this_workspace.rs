@@ -8,7 +8,12 @@ use crate::support::Fixture;
 const RECURRENCES: [&str; 3] = ["dp_align", "forced_align", "whisper_dtw"];
 
 /// Their public functions that run no DP.
-const NOT_DP: &[&str] = &["dp_align::fold_case", "dp_align::jaro_winkler", "whisper_dtw::words"];
+const NOT_DP: &[&str] = &[
+    "dp_align::fold_case",
+    "dp_align::jaro_winkler",
+    "whisper_dtw::attention_share",
+    "whisper_dtw::words",
+];
 
 #[test]
 fn the_policy_holds() {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Linear, Precision, Rows};
+use super::{Linear, Rows};
+use crate::Precision;
 use crate::Result;
 use crate::store::Weights;
 

@@ -8,6 +8,7 @@ use rten_tensor::Matrix;
 
 use super::elementwise::{ROUNDER, range_with_zero};
 use super::{Buffer, Rows};
+use crate::Precision;
 use crate::Result;
 use crate::store::Weights;
 
@@ -15,16 +16,6 @@ thread_local! {
     // Choosing a kernel asks the processor what it is, which is slow in a virtual machine.
     pub(super) static FLOAT_GEMM: GemmExecutor = GemmExecutor::new();
     static INT8_GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
-}
-
-/// The arithmetic of a model's large matrix products.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Precision {
-    /// Weights are rounded per output as they load, and activations per frame.
-    #[default]
-    Int8,
-    /// Several times slower, in four times the memory: for comparing with other runtimes.
-    Float32,
 }
 
 pub(crate) struct Linear {

@@ -22,7 +22,6 @@ pub(crate) use cache::Cache;
 pub(crate) use convolution::{Convolution, by_frame};
 pub(crate) use elementwise::{LayerNorm, add, gelu};
 pub(crate) use linear::Linear;
-pub use linear::Precision;
 pub(crate) use softmax::log_softmax;
 pub(crate) use transformer::{Encoder, Layer, LayerNames, Shape};
 

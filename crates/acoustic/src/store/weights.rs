@@ -11,7 +11,8 @@ use safetensors::tensor::{Dtype, Metadata};
 
 use super::files::Store;
 use super::hub::is_plain;
-use crate::nn::{Buffer, Precision};
+use crate::Precision;
+use crate::nn::Buffer;
 use crate::{Error, Result};
 
 /// Values read at once: few enough to be still in cache when they are used.

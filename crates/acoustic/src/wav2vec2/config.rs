@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::{FIELD, HOP};
 use crate::nn::{LayerNorm, Shape};
 use crate::store::Store;
 use crate::{Result, SAMPLE_RATE};
+
+/// Samples between frames.
+pub(super) const HOP: usize = 320;
+/// Samples that one frame is computed from.
+pub(super) const FIELD: usize = 400;
 
 #[derive(Deserialize)]
 pub(super) struct Config {

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::config::Config;
+use crate::Precision;
 use crate::Result;
-use crate::nn::{Buffer, Convolution, LayerNorm, Precision, for_each_block, gelu};
+use crate::nn::{Buffer, Convolution, LayerNorm, for_each_block, gelu};
 use crate::store::Weights;
 
 pub(super) struct FeatureEncoder {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{HOP, Wav2Vec2};
+use super::config::HOP;
+use super::model::Wav2Vec2;
 use crate::audio::{Backlog, is_silent};
 use crate::{Error, Result};
 
@@ -124,5 +125,18 @@ impl<I: Iterator<Item = Result<Vec<f32>>>> Iterator for Cutter<I> {
 
     fn next(&mut self) -> Option<Self::Item> {
         (!self.finished).then(|| self.cut().inspect_err(|_| self.finished = true))
+    }
+}
+
+impl Wav2Vec2 {
+    /// Runs the model over 16 kHz mono chunks, such as an [`Audio`](crate::Audio).
+    ///
+    /// Windows come in order and do not overlap; each was computed with context on both sides.
+    /// An error ends the stream. A recording with no sound at all ends in [`Error::Silent`].
+    pub fn emissions<'a>(
+        &'a self,
+        audio: impl Iterator<Item = Result<Vec<f32>>> + Send + 'a,
+    ) -> impl Iterator<Item = Result<Window>> + Send + 'a {
+        stream(self, audio)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{FRAMES, Language};
+use super::parts::{FRAMES, Language};
 use crate::nn::{Cache, Shape};
 use crate::store::Store;
 use crate::{Error, Result};

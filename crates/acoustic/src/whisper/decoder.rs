@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::config::Config;
-use super::{Encoded, FRAMES, Forced, LAYER_NAMES};
+use super::parts::{Encoded, FRAMES, Forced, LAYER_NAMES};
 use crate::Result;
 use crate::nn::{
     Buffer, Cache, Layer, LayerNorm, Linear, Memory, Rows, Shape, add, for_each_block, log_softmax,

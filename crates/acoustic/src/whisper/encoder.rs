@@ -3,14 +3,16 @@
 use std::f32::consts::LN_10;
 
 use super::config::Config;
-use super::{FRAMES, LAYER_NAMES, Whisper};
-use crate::nn::{Buffer, Convolution, Encoder, LayerNorm, Precision, add, for_each_block, gelu};
+use super::parts::MAX_SAMPLES;
+use super::parts::{FRAMES, LAYER_NAMES};
+use crate::Precision;
+use crate::nn::{Buffer, Convolution, Encoder, LayerNorm, add, for_each_block, gelu};
 use crate::store::Weights;
 use crate::{Mel, MelOptions, Result};
 
 const MEL_WINDOW: usize = 400;
 const MEL_HOP: usize = 160;
-const MEL_FRAMES: usize = Whisper::MAX_SAMPLES / MEL_HOP;
+const MEL_FRAMES: usize = MAX_SAMPLES / MEL_HOP;
 /// Powers of ten kept below the loudest bin.
 const DYNAMIC_RANGE: f32 = 8.0;
 
@@ -66,7 +68,7 @@ impl AudioEncoder {
         // Frames are centred, on 30 seconds that are mirrored at each end.
         let sample = |at: usize| {
             let at = at.abs_diff(MEL_WINDOW / 2);
-            samples.get(at.min(2 * (Whisper::MAX_SAMPLES - 1) - at)).copied().unwrap_or(0.0)
+            samples.get(at.min(2 * (MAX_SAMPLES - 1) - at)).copied().unwrap_or(0.0)
         };
         let sounding = (samples.len() + MEL_WINDOW).div_ceil(MEL_HOP).min(MEL_FRAMES);
         let padded: Vec<f32> = (0..(sounding - 1) * MEL_HOP + MEL_WINDOW).map(sample).collect();

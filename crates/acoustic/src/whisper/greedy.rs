@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::decoder::Sequence;
-use super::{Encoded, Language, Whisper};
+use super::model::Whisper;
+use super::parts::{Encoded, Language};
 use crate::Result;
 
 /// Above this probability of no speech, a text needs the model's confidence to be kept.
@@ -142,6 +143,14 @@ fn cut_loop(tokens: &mut Vec<u32>) -> bool {
         }
     }
     false
+}
+
+impl Whisper {
+    /// The likeliest language of the audio.
+    pub fn detect_language(&self, audio: &Encoded) -> Result<Language> {
+        self.check(audio)?;
+        Ok(likeliest_language(&open(self, &[audio])?))
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::greedy::{self, Decoded};
-use super::{Encoded, Language, Whisper};
+use super::model::Whisper;
+use super::parts::{Encoded, Language};
 use crate::audio::{Backlog, is_silent};
 use crate::{Result, SAMPLE_RATE};
 
@@ -154,7 +155,22 @@ fn quietest(samples: &[f32], range: Range<usize>) -> usize {
     let energies: Vec<f32> = samples[range.clone()].chunks_exact(PAUSE_STEP).map(energy).collect();
     let pauses = energies.windows(PAUSE_STEPS).map(|steps| steps.iter().sum::<f32>()).enumerate();
     let step = pauses.rev().min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(step, _)| step);
-    (range.start + (step + PAUSE_STEPS / 2) * PAUSE_STEP) / super::HOP * super::HOP
+    (range.start + (step + PAUSE_STEPS / 2) * PAUSE_STEP) / super::parts::HOP * super::parts::HOP
+}
+
+impl Whisper {
+    /// Transcribes 16 kHz mono chunks, such as an [`Audio`](crate::Audio), by greedy decoding.
+    ///
+    /// The recording is cut at pauses into passages of up to 30 seconds, which come in order and
+    /// do not overlap. Those without speech are left out. With no `language`, the first minutes
+    /// of speech decide it. An error ends the stream.
+    pub fn transcribe<'a>(
+        &'a self,
+        audio: impl Iterator<Item = Result<Vec<f32>>> + Send + 'a,
+        language: Option<Language>,
+    ) -> impl Iterator<Item = Result<Passage>> + Send + 'a {
+        stream(self, audio, language)
+    }
 }
 
 #[cfg(test)]

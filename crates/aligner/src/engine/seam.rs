@@ -8,6 +8,7 @@ use model::{Language, Millis};
 use crate::error::Error;
 use crate::features::Features;
 use crate::script::Word;
+use crate::tuning::Bias;
 
 /// Hears, from any thread, how many more seconds of the recording are done. Breaking cancels.
 pub type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
@@ -56,17 +57,6 @@ pub(crate) struct Habits {
     pub bias: Bias,
     /// Whether its word edges are good enough to widen a bullet that a person set.
     pub may_widen_bullets: bool,
-}
-
-/// How an engine's word spans are known to be off, in seconds.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Bias {
-    /// How late its starts usually are.
-    pub late_start: f64,
-    /// How early its ends usually are.
-    pub early_end: f64,
-    /// How far a boundary may move, once that is allowed for.
-    pub slack: f64,
 }
 
 #[derive(Debug, Clone)]

@@ -11,11 +11,11 @@ use lexicon::Spelling;
 use model::{Language, Millis, millis, seconds};
 use rayon::prelude::*;
 
-use crate::engine::seam::Bias;
 use crate::features::Features;
 use crate::judge::Verdict;
 use crate::prior::{Prior, Statistics};
 use crate::script::Script;
+use crate::tuning::Bias;
 use crate::tuning::refine::{EVIDENCE_WEIGHT, LEAST_SECONDS_TO_ADAPT, ROUNDS};
 use phrases::Phrases;
 pub(crate) use phrases::SpokenWord;

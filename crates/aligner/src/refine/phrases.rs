@@ -7,9 +7,9 @@ use lexicon::Spelling;
 use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
 
-use crate::engine::seam::Bias;
 use crate::features::{FRAMES_PER_SECOND, Features, with_differences};
 use crate::prior::SOUNDS;
+use crate::tuning::Bias;
 use crate::tuning::refine::{
     LONGEST_PAUSE_SECONDS, LONGEST_PHRASE_SECONDS, MARGIN_SECONDS, ONSET_FRAMES, OTHER_SPEECH_COST,
     RECORDING_MEAN_FRAMES, TOUCHING_SECONDS,

@@ -12,7 +12,8 @@ pub(super) fn of(words: Vec<Word>) -> Vec<Utterance> {
     let mut utterances = Vec::new();
     let mut sentence = Vec::new();
     let mut words = words.into_iter().peekable();
-    while let Some(word) = words.next() {
+    while let Some(mut word) = words.next() {
+        word.is_joined &= !sentence.is_empty();
         let is_last = words.peek().is_none_or(|next| parts(&word, next, sentence.len() + 1));
         sentence.push(word);
         if is_last {

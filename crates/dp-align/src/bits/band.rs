@@ -8,9 +8,9 @@
 use std::ops::RangeInclusive;
 
 use super::border::Border;
+use super::problem::{Problem, Scratch};
 use super::record::{Cell, Trail};
 use super::stripe::Stripes;
-use super::{Problem, Scratch};
 use crate::Costs;
 
 /// A pass keeps about this many borders. Tracing recomputes the rest, in a far narrower band.

@@ -8,42 +8,23 @@
 mod band;
 mod border;
 pub(crate) mod lanes;
+mod problem;
 mod record;
 pub(crate) mod recurrence;
 mod stripe;
 pub(crate) mod sweep;
 
 use band::Band;
-use lanes::{AlignedWords, Scalar};
+use lanes::Scalar;
 use record::{Cell, Record, Trail};
 use recurrence::{Deltas, Indel, Levenshtein, Recurrence};
 
-use crate::fuzzy::Partners;
+pub(crate) use self::problem::{Problem, Scratch};
+use self::problem::{cover, lane_rows};
 use crate::{Costs, Op};
 
 /// Up to this many columns, a source that fits a few words needs no stripes.
 const SHORT_TARGET: usize = 4096;
-
-/// Two sequences to align, neither of them empty.
-pub(crate) struct Problem<'a> {
-    pub source: &'a [u32],
-    pub target: &'a [u32],
-    /// Every symbol is below this.
-    pub alphabet: usize,
-    /// Which symbols match, where that is not just the equal ones.
-    pub partners: Option<&'a Partners>,
-    /// For [`Costs::Sclite`] each item is already spelled as three symbols.
-    pub costs: Costs,
-}
-
-/// Memory that is kept from one problem to the next.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    /// By symbol, the rows of a short source that it matches. All zero between uses.
-    short_masks: Vec<u64>,
-    buffers: stripe::Buffers,
-    record: AlignedWords,
-}
 
 impl Problem<'_> {
     /// The cost of a cheapest path.
@@ -141,20 +122,5 @@ impl Problem<'_> {
 
     fn end(&self) -> Cell {
         Cell { row: self.source.len(), column: self.target.len() }
-    }
-}
-
-/// How many rows share a word: whole items only. A spare top bit matches nothing, and so hands on
-/// what it is given.
-#[inline(always)]
-fn lane_rows(costs: Costs) -> usize {
-    if costs == Costs::Sclite { 63 } else { 64 }
-}
-
-/// Makes a table of zeros long enough to index by symbol. Untouched pages cost nothing.
-#[inline]
-fn cover<T: Clone + From<u8>>(table: &mut Vec<T>, alphabet: usize) {
-    if table.len() < alphabet {
-        *table = vec![0.into(); alphabet.next_power_of_two()];
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::Problem;
+use super::problem::Problem;
 use crate::{Costs, Op};
 
 /// How many steps back from a cell the tie rule looks.
@@ -41,7 +41,7 @@ impl Record<'_> {
         if column == 0 {
             return rows as isize;
         }
-        let lane_rows = super::lane_rows(costs);
+        let lane_rows = super::problem::lane_rows(costs);
         let lane_rise = |lane: usize| {
             let used = !0 >> (64 - (rows - lane * lane_rows).min(lane_rows));
             let [plus, second] = self.lane(lane, column);
@@ -64,7 +64,7 @@ impl Record<'_> {
     #[inline(always)]
     fn trace_with(&self, problem: &Problem, costs: Costs, trail: &mut Trail) {
         // An item is as many symbols long as a gap costs.
-        let (item, lane_rows) = (costs.gap(), super::lane_rows(costs));
+        let (item, lane_rows) = (costs.gap(), super::problem::lane_rows(costs));
         let source = &problem.source[self.corner.row..trail.at.row];
         let target = &problem.target[self.corner.column..trail.at.column];
         let (mut row, mut column) = (source.len(), target.len());

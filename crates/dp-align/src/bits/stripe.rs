@@ -5,25 +5,14 @@ use std::ops::{Range, RangeInclusive};
 
 use super::border::Border;
 use super::lanes::{AlignedWords, len_of, with_lanes};
+use super::problem::{Buffers, Problem, Scratch, lane_rows};
 use super::record::{Cell, LOOK_BACK, Record, Trail};
 use super::recurrence::{Indel, Levenshtein};
 use super::sweep::{Keep, Sweep, Wave};
-use super::{Problem, Scratch, lane_rows};
 use crate::{Costs, Kernel};
 
 /// A wider stripe is recorded this many steps at a time, so that the record stays in cache.
 const RECORDED_STEPS: usize = 2048 - LOOK_BACK;
-
-/// Memory that stripes use in turn.
-#[derive(Default)]
-pub(super) struct Buffers {
-    /// By symbol, where its masks start. All zero between uses, and the masks at zero are blank.
-    starts: Vec<u32>,
-    masks: AlignedWords,
-    /// Past this many words the masks are blank.
-    masks_used: usize,
-    columns: Vec<u32>,
-}
 
 /// Computes the stripes of one problem.
 pub(super) struct Stripes<'a> {
@@ -46,7 +35,7 @@ impl<'a> Stripes<'a> {
         let lanes = if pair { 2 * vector } else { vector };
 
         let Scratch { buffers, record, .. } = scratch;
-        super::cover(&mut buffers.starts, problem.alphabet);
+        super::problem::cover(&mut buffers.starts, problem.alphabet);
         let height = lanes * lane_rows;
         let distinct = if problem.partners.is_some() { problem.alphabet } else { height };
         buffers.masks.make_room((distinct + 1) * lanes);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Edit, Error, MOST_BYTES};
+use super::script::{Edit, Error, MOST_BYTES};
 
 /// Two sequences with a small number for each distinct symbol, the target's first.
 pub struct Coded {

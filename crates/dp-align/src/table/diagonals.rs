@@ -3,8 +3,9 @@
 //! No cell of an anti-diagonal depends on another, so each is one loop that the compiler turns into
 //! vectors. Only a few anti-diagonals are kept, and the walk back refills the triangles between.
 
+use super::Uniform;
 use super::band::{Band, Coded, Walk};
-use super::{Edit, Script, Uniform};
+use super::script::{Edit, Script};
 use crate::Kernel;
 use crate::bits::lanes::with_lanes;
 
@@ -54,7 +55,8 @@ impl Grid {
         let Uniform { gap, substitution, .. } = self.costs;
         for at in 0..count {
             let pair = corner[at] + if down[at] == across[at] { 0.0 } else { substitution };
-            cells[at] = super::lesser(pair, super::lesser(above[at], left[at]) + gap);
+            cells[at] =
+                super::script::lesser(pair, super::script::lesser(above[at], left[at]) + gap);
         }
     }
 }

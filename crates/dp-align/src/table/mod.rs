@@ -19,111 +19,17 @@
 mod band;
 mod diagonals;
 mod recurrence;
+mod script;
 mod swaps;
 mod weights;
 
 use std::hash::Hash;
 
-use crate::{Alignment, Op};
+use self::script::edits_in;
+pub use self::script::{Edit, Error, MOST_BYTES, Script, Transposition};
 use band::{Band, Coded};
 use recurrence::{Problem, Row};
 pub use weights::{Uniform, Weights};
-
-/// No table may take more memory than this.
-pub const MOST_BYTES: u64 = 1 << 30;
-
-/// Whether two symbols may change places in one edit.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Transposition {
-    /// They may not: Levenshtein distance.
-    #[default]
-    None,
-    /// Neighbours may, if neither is edited again: optimal string alignment.
-    Adjacent,
-    /// Symbols between them may also be deleted or inserted: Lowrance and Wagner's recurrence for
-    /// Damerau distance. It is the cheapest of all edit sequences when costs are [`Uniform`] and
-    /// two transpositions cost at least a deletion and an insertion.
-    Damerau,
-}
-
-/// One column of a [`Script`], or one backpointer. A tie goes to the earliest listed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Edit {
-    /// Equal symbols.
-    Match,
-    /// A source symbol replaced.
-    Substitute,
-    /// Either of two columns whose symbols change places.
-    Transpose,
-    /// A source symbol with no partner.
-    Delete,
-    /// A target symbol with no partner.
-    Insert,
-}
-
-impl Edit {
-    const ALL: [Self; 5] =
-        [Self::Match, Self::Substitute, Self::Transpose, Self::Delete, Self::Insert];
-
-    fn bit(self) -> u8 {
-        1 << self as u8
-    }
-
-    /// `_`, `s`, `t`, `d` or `i`.
-    pub fn letter(self) -> char {
-        ['_', 's', 't', 'd', 'i'][self as usize]
-    }
-}
-
-/// A cheapest way to turn the source into the target.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Script {
-    /// What the edits cost in all.
-    pub cost: f64,
-    /// Every column, from first to last.
-    pub edits: Vec<Edit>,
-}
-
-impl Script {
-    /// The [`Edit::letter`] of each column.
-    pub fn letters(&self) -> String {
-        self.edits.iter().map(|edit| edit.letter()).collect()
-    }
-}
-
-impl From<Alignment> for Script {
-    fn from(alignment: Alignment) -> Self {
-        let edit = |op| match op {
-            Op::Match => Edit::Match,
-            Op::Substitute => Edit::Substitute,
-            Op::Delete => Edit::Delete,
-            Op::Insert => Edit::Insert,
-        };
-        Self { cost: alignment.cost as f64, edits: alignment.ops.into_iter().map(edit).collect() }
-    }
-}
-
-/// Why there is no table.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// It would pass [`MOST_BYTES`].
-    #[error(
-        "a table of {rows} × {columns} cells is too large to hold: it would take {} MiB, and the limit is {} MiB",
-        bytes.div_ceil(1 << 20),
-        MOST_BYTES >> 20
-    )]
-    TooLarge {
-        /// One more than the source's length.
-        rows: usize,
-        /// One more than the target's length.
-        columns: usize,
-        /// The memory that it would take.
-        bytes: u64,
-    },
-    /// The [`Weights`] added up to something negative, infinite or not a number.
-    #[error("costs must be finite and not negative")]
-    InvalidCost,
-}
 
 /// Cell `(i, j)` is the cost of turning the first `i` source symbols into the first `j` of the
 /// target.
@@ -154,16 +60,6 @@ impl Table {
     pub fn script(&self) -> &Script {
         &self.script
     }
-}
-
-/// Unlike `f64::min`, one instruction.
-#[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-fn edits_in(bits: u8) -> impl Iterator<Item = Edit> {
-    Edit::ALL.into_iter().filter(move |edit| bits & edit.bit() != 0)
 }
 
 /// Every cell, with its backpointers.

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::Weights;
 use super::band::{Band, Coded, Walk};
-use super::{Edit, Error, Script, Transposition, Weights, edits_in, lesser};
+use super::script::{Edit, Error, Script, Transposition, edits_in, lesser};
 
 /// The cells of one row that lie in the band.
 #[derive(Debug, Clone, Default)]

@@ -9,7 +9,7 @@
 //! Stripes of rows are swept as in [`crate::bits::sweep`], each lane a column behind the last.
 
 use super::band::{Band, Coded, Walk};
-use super::{Edit, Script};
+use super::script::{Edit, Script};
 use crate::Kernel;
 use crate::bits::lanes::{Lanes, MAX_LEN, with_lanes};
 use crate::bits::recurrence::{Deltas, Levenshtein};

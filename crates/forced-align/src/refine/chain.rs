@@ -2,7 +2,19 @@
 
 use std::ops::Range;
 
-use super::{PAUSE, Word};
+/// The column of the scores that stands for a pause.
+pub const PAUSE: usize = 0;
+
+/// A word, to be refined.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Word {
+    /// Columns of the scores, in order. Each lasts a frame or more.
+    pub sounds: Vec<usize>,
+    /// Its first sound is the closure of a stop, which after a pause is part of that pause.
+    pub opens_silently: bool,
+    /// The frames that it must keep within.
+    pub frames: Range<usize>,
+}
 
 /// A shorter silence between words is the closure of a stop, or nothing.
 const SHORTEST_PAUSE_FRAMES: usize = 3;

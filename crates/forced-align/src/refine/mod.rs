@@ -24,24 +24,12 @@ mod tests;
 use std::ops::Range;
 
 use chain::Chain;
+pub use chain::{PAUSE, Word};
 
-/// The column of the scores that stands for a pause.
-pub const PAUSE: usize = 0;
 /// No frame may favour one sound over another by more than this, so that a click cannot decide.
 const WIDEST_MARGIN: f32 = 30.0;
 /// Far more than real words need, and small enough to hold.
 const MOST_CELLS: usize = 1 << 24;
-
-/// A word, to be refined.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Word {
-    /// Columns of the scores, in order. Each lasts a frame or more.
-    pub sounds: Vec<usize>,
-    /// Its first sound is the closure of a stop, which after a pause is part of that pause.
-    pub opens_silently: bool,
-    /// The frames that it must keep within.
-    pub frames: Range<usize>,
-}
 
 /// Where the words lie, over all paths.
 #[derive(Debug, Clone, PartialEq)]

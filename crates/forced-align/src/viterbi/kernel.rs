@@ -18,7 +18,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 use lanes::{MOST_LANES, Squares, shift_in, transpose};
 
-use super::Emissions;
+use super::input::Emissions;
 use super::trellis::{COLUMN, NEVER, Row, STRIP, Trellis, VECTORS, place};
 
 const _: () = assert!(COLUMN == VECTORS * MOST_LANES);

@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
+use super::input::{Emissions, Error, Options};
 use super::kernel::Kernel;
 use super::trellis::{COLUMN, NEVER, Row, RowView, STRIP, Trellis, place};
-use super::{Emissions, Error, Options};
 
 /// With this many pieces, recomputing adds under a tenth to the first sweep.
 const FANOUT: usize = 32;

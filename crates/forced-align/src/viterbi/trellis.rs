@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Emissions, Options};
+use super::input::{Emissions, Options};
 
 pub(super) const NEVER: f32 = f32::NEG_INFINITY;
 /// Rows begin and end at multiples of this many slots at every vector width, which keeps the

@@ -24,6 +24,7 @@ pub const MOST_CELLS_SHOWN: usize = 40_000;
 
 /// Why two texts could not be measured.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The table was asked for, and has more than [`MOST_CELLS_SHOWN`] cells.
     #[error("a table of {rows} × {columns} = {} cells is too large to print; the limit is {MOST_CELLS_SHOWN}", rows * columns)]
@@ -40,6 +41,7 @@ pub enum Error {
 
 /// What each edit costs.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Prices {
     /// A substitution costs this, and any other edit 1.
     Fixed(f64),
@@ -87,6 +89,7 @@ impl Weights<&str> for Prices {
 
 /// How to [`measure`].
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Options {
     /// Unit costs by default.
     pub prices: Prices,
@@ -107,6 +110,7 @@ impl Default for Options {
 
 /// A distance, with one cheapest alignment.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Measurement<'a> {
     /// What the edits cost in all.
     pub distance: f64,

@@ -22,6 +22,7 @@ pub struct Speller {
 
 /// A word that is not in the vocabulary.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Misspelling {
     /// As it stands in the text.
     pub word: String,
@@ -33,6 +34,7 @@ pub struct Misspelling {
 
 /// A word that may have been meant.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Suggestion {
     /// With the typo's capitals.
     pub word: String,

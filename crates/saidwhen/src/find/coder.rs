@@ -5,7 +5,17 @@ use std::ops::Range;
 use dp_align::Interner;
 use normalize::{Normalizer, Preset};
 
-use super::Unit;
+/// What one edit inserts, deletes or replaces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    /// A Unicode code point. Any run of white space, line breaks too, is one space.
+    Char {
+        /// Whether capitals match small letters.
+        ignore_case: bool,
+    },
+    /// A word, under the `basic` normaliser.
+    Word,
+}
 
 /// Characters are coded about this many bytes at a time.
 const BLOCK: usize = 128;

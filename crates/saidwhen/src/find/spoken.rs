@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use transcript::{Transcript, Utterance};
 
+use super::query::{Hit, Place, Query};
 use super::window::Window;
-use super::{Hit, Place, Query};
 
 /// Text is searched this many bytes at a time.
 const PIECE_BYTES: usize = 1 << 16;

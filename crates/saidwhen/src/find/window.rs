@@ -5,7 +5,7 @@ use std::ops::Range;
 use dp_align::search::{self, Text};
 
 use super::coder::{Coded, Spaces};
-use super::{Hit, Place, Query};
+use super::query::{Hit, Place, Query};
 
 /// The most characters that are shown on either side of a hit.
 const CONTEXT: usize = 40;

@@ -19,6 +19,7 @@ pub use tokens::{Column, Sentence, Tagged, Token, sentences};
 
 /// What to write besides the words.
 #[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// Writes the tagger's `%mor` and `%gra` for every utterance, not only in place of stale ones.
     pub analysis: bool,
@@ -26,6 +27,7 @@ pub struct Options {
 
 /// What was done.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Report {
     /// How many utterances there are.
     pub utterances: usize,
@@ -37,6 +39,7 @@ pub struct Report {
 
 /// A remark on one utterance.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Its line in the input.
     pub line: usize,
@@ -50,6 +53,7 @@ pub struct Diagnostic {
 /// The tokens are not for these utterances.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("expected tokens for {utterances} utterances ({spoken} with words), and found {sentences}")]
+#[non_exhaustive]
 pub struct CountMismatch {
     /// The lines or sentences of tokens, blank ones aside.
     pub sentences: usize,
@@ -61,6 +65,7 @@ pub struct CountMismatch {
 
 /// A file could not be retokenized.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The transcript could not be read.
     #[error(transparent)]

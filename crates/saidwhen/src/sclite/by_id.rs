@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use transcript::Malformed;
 use transcript::nist::trn::{self, Record};
 
+use super::input::{Error, IdStyle, Options, Source};
 use super::system::Pairs;
-use super::{Error, IdStyle, Options, Source};
 
 /// The hypothesis decides which lines are scored, and in what order.
 pub(super) fn pair(

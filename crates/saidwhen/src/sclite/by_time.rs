@@ -5,8 +5,8 @@ use transcript::Malformed;
 use transcript::nist::{ctm, stm};
 use wer::sclite::{Case, Timeline, Timing, Token};
 
+use super::input::{Error, Source};
 use super::system::{Definition, Pairs, Place};
-use super::{Error, Source};
 
 /// What a file holds for one channel of one recording.
 struct Channel<T> {

@@ -10,7 +10,7 @@ use transcript::Format;
 use wer::Counts;
 use wer::sclite::{self, Aligned, CrossEntropy, Lexicon, Token, TooLong};
 
-use super::{Input, Options};
+use super::input::{Input, Options};
 
 /// The sums over some segments: a row of sclite's tables.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]

@@ -11,6 +11,7 @@ use super::pairing::Pairing;
 
 /// One speaker of the reference, over all items.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Speaker {
     /// Their name. A label such as `SPEAKER_01` comes after its recording's id and a slash.
     pub speaker: String,
@@ -21,6 +22,7 @@ pub struct Speaker {
 
 /// The commonest errors of each kind, commonest first.
 #[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
 pub struct Commonest {
     /// Tokens taken for others.
     pub substitutions: Vec<Confusion<String>>,
@@ -32,6 +34,7 @@ pub struct Commonest {
 
 /// Concatenated minimum-permutation WER.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct CpWer {
     /// Summed over `assignment`.
     #[serde(flatten)]
@@ -42,6 +45,7 @@ pub struct CpWer {
 
 /// A reference speaker and the hypothesis speaker who stands for them.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Assignment {
     /// The item's id.
     pub item: String,

@@ -27,6 +27,7 @@ pub struct Item {
 
 /// Where a speaker takes over.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct TurnStart {
     /// The index of their first token.
     pub token: usize,

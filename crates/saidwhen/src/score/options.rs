@@ -84,6 +84,7 @@ impl Options {
 /// A way to pair two files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Pair {
     /// By utterance id; in plain text, each line's first field
     Ids,
@@ -97,6 +98,7 @@ pub enum Pair {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Unit {
     /// Words
     #[default]
@@ -131,6 +133,7 @@ impl Unit {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Costs {
     /// Every error costs 1, so the errors are as few as can be
     #[default]

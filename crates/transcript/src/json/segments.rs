@@ -66,7 +66,7 @@ pub(super) fn parse(text: &str, selection: &Selection) -> Result<Parsed, Malform
             require_finished(node.status.as_deref(), node.error.as_deref())
                 .map_err(|why| fault(&why))?;
         }
-        if chosen.is_none() && !node.has_lists() && !(may_lack_it && !node.texts.is_empty()) {
+        if chosen.is_none() && !node.has_lists() && (!may_lack_it || node.texts.is_empty()) {
             let fault = fault(UNKNOWN);
             return Err(if node.texts.is_empty() {
                 fault

@@ -7,12 +7,13 @@ use proc_macro2::Span;
 use syn::visit::{self, Visit};
 use syn::{ForeignItem, Ident, ImplItem, Item, TraitItem, Type, UseTree, Visibility};
 
-use super::{Collector, cfg, name_of};
+use super::cfg;
+use super::collector::{Collector, name_of};
 use crate::check_dp::index::{
     Binding, GLOB, Holder, METAVARIABLE, Mention, Namespace, Path, Place, ScopeId, ScopeKind,
     Target,
 };
-use crate::check_dp::load::{Job, folder_of};
+use crate::check_dp::job::{Job, folder_of};
 use crate::check_dp::report::{Code, Location, Violation};
 
 impl Collector<'_> {

@@ -6,12 +6,12 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Expr, Lit, Meta, Token};
 
+use super::collector::{Collector, name_of};
 use super::tokens::is_punct;
-use super::{Collector, name_of};
 use crate::check_dp::index::{
     DOLLAR_CRATE, Invocation, METAVARIABLE, MacroRules, Origin, Place, ScopeKind,
 };
-use crate::check_dp::load::{Job, folder_of};
+use crate::check_dp::job::{Job, folder_of};
 use crate::check_dp::report::{Code, Violation};
 
 type Arguments = Punctuated<Expr, Token![,]>;

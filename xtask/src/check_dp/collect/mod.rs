@@ -1,6 +1,7 @@
 //! Reduces one file to its part of the [`Index`]. This file tracks scopes and local variables.
 
 mod cfg;
+mod collector;
 mod items;
 mod macros;
 mod tokens;
@@ -8,37 +9,16 @@ mod tokens;
 use std::sync::Arc;
 
 use proc_macro2::Span;
-use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::visit::{self, Visit};
 use syn::{Expr, Ident, Stmt};
 
+pub use self::collector::Collector;
+use self::collector::name_of;
 use super::index::{Holder, Index, Mention, Origin, Path, Place, Scope, ScopeId, ScopeKind};
-use super::load::{Job, Loader};
+use super::job::{Job, Loader};
 use super::report::Violation;
 use cfg::Builds;
-
-pub struct Collector<'a> {
-    loader: &'a Loader<'a>,
-    file: Arc<str>,
-    place: Place,
-    /// Whether what is being read is sure to exist whenever its scope does.
-    certain: bool,
-    /// The variables in reach, innermost last, each with the scope that it was bound in.
-    locals: Vec<(String, ScopeId)>,
-    /// The type or trait whose methods are being read.
-    owner: Option<String>,
-    /// The place in `index.macros` of the `macro_rules!` being read.
-    defining: Option<usize>,
-    quoted_by: Option<&'static str>,
-    index: Index,
-    jobs: Vec<Job>,
-}
-
-fn name_of(ident: &Ident) -> String {
-    let name = ident.to_string();
-    if name.starts_with("r#") { ident.unraw().to_string() } else { name }
-}
 
 impl<'a> Collector<'a> {
     pub fn new(loader: &'a Loader<'a>, place: Place, file: Arc<str>) -> Self {

@@ -7,7 +7,7 @@ use syn::visit::Visit;
 use syn::{Expr, Stmt, Token};
 
 use super::cfg::{self, Builds};
-use super::{Collector, name_of};
+use super::collector::{Collector, name_of};
 use crate::check_dp::index::ScopeKind;
 
 const STATEMENT_KEYWORDS: [&str; 13] = [

@@ -21,7 +21,8 @@ pub(crate) fn timed_words(model: &Whisper, passage: &Passage) -> Result<Vec<Word
             let log_probs = &forced.log_probs[word.spoken];
             let mean = f64::from(log_probs.iter().sum::<f32>()) / log_probs.len() as f64;
             let span = Span { start: time(frames.start), end: time(frames.end) };
-            let is_spaced = bytes[word.tokens.start].starts_with(b" ") || word.tokens.start == 0 && !word.text.starts_with(normalize::is_unspaced);
+            let is_spaced = bytes[word.tokens.start].starts_with(b" ")
+                || word.tokens.start == 0 && !word.text.starts_with(normalize::is_unspaced);
             let mut timed = Word::new(word.text, Timing::Measured(span));
             timed.is_joined = !is_spaced;
             timed.with_confidence(Some((mean.exp() * 1000.0).round() / 1000.0))

@@ -209,7 +209,7 @@ fn write_cell(
     out: &mut Vec<u8>,
 ) -> io::Result<()> {
     let mut figure = |side: Side, decimals, of: fn(Timing) -> f64| {
-        let timing = super::timing(lexicon, step.op, side.of(step));
+        let timing = super::fields::timing(lexicon, step.op, side.of(step));
         timing.map_or(Ok(()), |timing| write!(out, "{:.decimals$}", of(timing)))
     };
     match line {

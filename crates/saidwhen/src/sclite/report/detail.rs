@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 use wer::{Counts, Op};
 
-use super::{percent, rounded};
+use super::fields::{percent, rounded};
 use crate::sclite::system::Segment;
 use crate::sclite::{Speaker, System, Tally};
 

@@ -2,18 +2,18 @@
 
 mod alignments;
 mod detail;
+mod fields;
 mod sgml;
 mod summary;
 
 use std::io::{self, Write};
 
-use wer::Op;
-use wer::sclite::{Lexicon, Timing, Token};
-
+use self::fields::letter;
 use super::System;
 
 /// A report, in the order that sclite prints them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Report {
     /// Percentages by speaker.
     Sum,
@@ -59,29 +59,4 @@ impl Report {
             Self::Sgml => sgml::write(system, out),
         }
     }
-}
-
-/// Halves round away from zero, where Rust's formatting would round them to even.
-fn rounded(value: f64, decimals: i32) -> f64 {
-    let scale = 10f64.powi(decimals);
-    // Adding zero turns -0 into 0.
-    (value * scale + 0.5f64.copysign(value)).trunc() / scale + 0.0
-}
-
-fn percent(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 0.0 } else { part as f64 / whole as f64 * 100.0 }
-}
-
-fn letter(op: Op) -> &'static str {
-    match op {
-        Op::Match => "C",
-        Op::Substitute => "S",
-        Op::Delete => "D",
-        Op::Insert => "I",
-    }
-}
-
-/// The missing partner of an optional word is shown as an empty word at time zero.
-fn timing(lexicon: &Lexicon, op: Op, word: Option<Token>) -> Option<Timing> {
-    word.map_or((op == Op::Match).then(Timing::default), |word| lexicon.timing(word))
 }

@@ -90,7 +90,7 @@ fn write_step(detail: &Detail, step: Step, is_timed: bool, out: &mut dyn Write) 
             None => write!(out, ",")?,
         }
     }
-    let timing = |word| super::timing(lexicon, step.op, word);
+    let timing = |word| super::fields::timing(lexicon, step.op, word);
     let timed = [(step.reference, detail.has_reference_times), (step.hypothesis, is_timed)];
     for (word, _) in timed.into_iter().filter(|&(_, is_shown)| is_shown) {
         match timing(word) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{percent, rounded};
+use super::fields::{percent, rounded};
 use crate::sclite::{System, Tally};
 
 const PAGE: usize = 80;
