@@ -51,6 +51,9 @@ impl Document {
             Format::Stm => nist::stm::parse(text)?.into(),
             Format::Ctm => nist::ctm::parse(text)?.into(),
             Format::Nlp | Format::Csv | Format::Tsv => table::parse(text, format, selection)?,
+            Format::Json if text.trim().is_empty() => {
+                return Err(Malformed::whole("it is empty, as a failed export leaves it"));
+            }
             Format::Json | Format::JsonLines => json::parse(text, selection)?,
             Format::Srt | Format::Vtt => subtitles::parse(text)?,
             Format::TextGrid => tiers::textgrid::parse(text, &selection.tiers)?,

@@ -62,7 +62,8 @@ pub(crate) fn decode(bytes: Vec<u8>, otherwise: Option<Encoding>) -> Result<Stri
     let damage = is_damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
     match damage.or_else(|| text.find('\0')) {
         Some(at) => {
-            let cause = format!("this is not {} text", used.name());
+            let nul = if damage.is_none() { ", since it holds a NUL" } else { "" };
+            let cause = format!("this is not {} text{nul}", used.name());
             Err(Malformed::at_byte(&text, at, cause).settled_by(Setting::Encoding))
         }
         None => Ok(text.into_owned()),

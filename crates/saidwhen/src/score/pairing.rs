@@ -84,7 +84,10 @@ fn by_contents(files: [&Named; 2]) -> Result<Paired<'_>, Error> {
     // One line against a timed file is the whole text, and may well open with `Q3`.
     let least = if is_speech { 2 } else { 1 };
     let guessed = (0..2).find(|&side| {
-        files[side].is_plain() && looks[side] != Look::Word && keys[side].len() >= least
+        files[side].is_plain()
+            && looks[side] != Look::Word
+            && keys[side].len() >= least
+            && !files[1 - side].document.source().trim().is_empty()
     });
     let doubt = guessed.map(|side| {
         let (path, first) = (files[side].path.clone(), keys[side][0].to_owned());

@@ -64,7 +64,13 @@ fn drop_scrolled_lines(cues: &mut [Cue<'_>]) {
     let mut previous = String::new();
     for cue in cues {
         let last = cue.lines.iter().rev().map(|line| plain(line).0).find(|line| !line.is_empty());
-        if cue.lines.first().is_some_and(|first| plain(first) == (previous.clone(), false)) {
+        // Someone may have corrected a word in one copy alone.
+        let repeats = |(line, is_timed): (String, bool)| {
+            let same =
+                line.split_whitespace().zip(previous.split_whitespace()).filter(|(a, b)| a == b);
+            !is_timed && (line == previous || 2 * same.count() > line.split_whitespace().count())
+        };
+        if cue.lines.first().is_some_and(|first| repeats(plain(first))) {
             cue.lines.remove(0);
         }
         previous = last.unwrap_or_default();

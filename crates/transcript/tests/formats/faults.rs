@@ -105,3 +105,10 @@ fn a_tier_that_may_be_speech_or_notes_is_named() {
     let renamed = grid.replace("Bo", "Bo - utterances");
     assert_eq!(crate::read(&renamed, Format::TextGrid), "0-3: red kite\nBo 1-2: mhm");
 }
+
+#[test]
+fn an_empty_json_file_is_no_silent_recording() {
+    assert!(
+        transcript::parse(" \n", transcript::Format::Json).unwrap_err().cause.contains("empty")
+    );
+}

@@ -342,3 +342,21 @@ fn languages_and_confidences_are_kept() {
     assert_eq!(transcript.language, Some("fr".into()));
     assert_eq!(transcript.utterances[0].words()[0].confidence, Some(0.25));
 }
+
+#[test]
+fn a_scrolled_line_that_was_corrected_once_is_read_once() {
+    let cues = [
+        "a<00:00.200><c> b</c><00:00.400><c> c</c>",
+        "a b c\nd<00:01.200><c> e</c><00:01.400><c> f</c>",
+        "d e x\ng<00:02.200><c> h</c>",
+    ];
+    let cues = (0..)
+        .zip(cues)
+        .map(|(at, text)| format!("00:0{at}.000 --> 00:0{}.000\n{text}\n\n", at + 1));
+    let read =
+        transcript::parse(&format!("WEBVTT\n\n{}", String::from_iter(cues)), Format::Vtt).unwrap();
+    assert_eq!(
+        Vec::from_iter(read.utterances.iter().map(|it| it.text())),
+        ["a b c", "d e f", "g h"]
+    );
+}
