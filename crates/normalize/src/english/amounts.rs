@@ -150,7 +150,8 @@ impl Amount {
 fn number(words: Words<'_>) -> Option<(Amount, Words<'_>)> {
     let (first, rest) = words.split_first()?;
     if first.starts_with(|c: char| c.is_ascii_lowercase()) {
-        in_words(words)
+        let may_open = NUMBER_WORDS.contains_key(*first) || matches!(*first, "a" | "point");
+        may_open.then(|| in_words(words))?
     } else {
         Some((in_digits(first)?, rest))
     }

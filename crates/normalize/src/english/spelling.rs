@@ -31,10 +31,12 @@ const PARTS: &str = "\
     storeys stories,draught draft,^cosy cozy,^cosier cozier,dgement dgment,ageing aging,\
     enrol$ enroll,enrols enrolls,enrolment enrollment,fulfil$ fulfill,fulfils fulfills,\
     fulfilment fulfillment,instalment installment,distil$ distill,instil$ instill,skilful skillful,\
-    wilful willful,yoghurt yogurt,doughnut donut,^gaol jail,omelette omelet,^axe$ ax";
+    wilful willful,yoghurt yogurt,doughnut donut,^gaol jail,omelette omelet";
 /// Words that end in one of these, and then `ise`, are spelt so everywhere.
 const ALWAYS_ISE: &str = "a o u w v pr sp conc exc exerc inc prec circumc exorc franch advert chast \
     expert mort treat pract prom prem dem surm sunr merchand parad";
+
+const QUAD_BITS: u32 = 14;
 
 struct Rule {
     american: String,
@@ -42,14 +44,29 @@ struct Rule {
     ends_word: bool,
 }
 
-static RULES: LazyLock<(Option<AhoCorasick>, Vec<Rule>)> = LazyLock::new(|| {
+struct Rules {
+    finder: Option<AhoCorasick>,
+    /// By the finder's pattern.
+    rules: Vec<Rule>,
+    /// By [`quads`], whether a pattern ends so. That clears most words far sooner than the finder.
+    endings: Vec<bool>,
+}
+
+/// A hash of each four bytes in a row.
+fn quads(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let hash =
+        |quad: &[u8; 4]| u32::from_le_bytes(*quad).wrapping_mul(0x9e37_79b9) >> (32 - QUAD_BITS);
+    text.as_bytes().array_windows().map(move |quad| hash(quad) as usize)
+}
+
+static RULES: LazyLock<Rules> = LazyLock::new(|| {
     let each = |stems: &'static str, endings: &'static [(&str, &str)]| {
         stems.split_whitespace().flat_map(move |stem| {
             endings.iter().map(move |(old, new)| (format!("{stem}{old}"), format!("{stem}{new}")))
         })
     };
     let parts = PARTS.split(',').filter_map(|pair| pair.split_once(' '));
-    let (british, rules): (Vec<_>, _) = each(OUR, &[("our", "or")])
+    let (british, rules): (Vec<String>, _) = each(OUR, &[("our", "or")])
         .chain(each(RE, &[("re$", "er"), ("res$", "ers"), ("red$", "ered"), ("ring$", "ering")]))
         .chain(each(SINGLE_L, &[("le", "e"), ("ling", "ing"), ("lo", "o"), ("list", "ist")]))
         .chain(parts.map(|(old, new)| (old.to_owned(), new.to_owned())))
@@ -59,17 +76,23 @@ static RULES: LazyLock<(Option<AhoCorasick>, Vec<Rule>)> = LazyLock::new(|| {
             (old.trim_matches(['^', '$']).to_owned(), rule)
         })
         .unzip();
-    (AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(british).ok(), rules)
+    let mut endings = vec![false; 1 << QUAD_BITS];
+    british.iter().filter_map(|it| quads(it).next_back()).for_each(|quad| endings[quad] = true);
+    let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(british).ok();
+    Rules { finder, rules, endings }
 });
 
 /// `word` is in lower case.
 pub(super) fn american(word: &str) -> Cow<'_, str> {
     let mut spelt = Cow::Borrowed(word);
-    let (Some(finder), rules) = &*RULES else { return spelt };
     let length = word.strip_suffix("'s").unwrap_or(word).len();
     if let Some(at) = ise(&word[..length]) {
         spelt.to_mut().replace_range(at..=at, "z");
     }
+    let Rules { finder, rules, endings } = &*RULES;
+    let Some(finder) = finder.as_ref().filter(|_| quads(word).any(|quad| endings[quad])) else {
+        return spelt;
+    };
     // From the end, so that the places of the others hold.
     for found in Vec::from_iter(finder.find_iter(word)).into_iter().rev() {
         let rule = &rules[found.pattern()];

@@ -37,7 +37,7 @@ impl<'a> Keyed<'a> {
         if file.is_plain() {
             return Some(
                 first_fields(file)
-                    .map(|(_, field, text)| (bare(field), Passage::Plain(text)))
+                    .map(|(field, text)| (bare(field), Passage::Plain(text)))
                     .collect(),
             );
         }
@@ -56,17 +56,22 @@ impl<'a> Keyed<'a> {
         if !file.is_plain() || self.keys.is_empty() {
             return Ok(Look::Id);
         }
-        let (mut ids, mut first_word) = (0, None);
-        for (line, field, _) in first_fields(file) {
-            match look(field) {
+        let (mut ids, mut words, mut first_word) = (0, 0, None);
+        let source = file.document.source();
+        let end = |key: &str| key.as_ptr().addr() - source.as_ptr().addr() + key.len();
+        for key in &self.keys {
+            match look(key) {
                 Look::Id => ids += 1,
-                Look::Word => first_word = first_word.or(Some(line)),
+                Look::Word if source[end(key)..].starts_with(':') => {}
+                Look::Word if 2 * words >= self.keys.len() => return Ok(Look::Word),
+                Look::Word => (words, first_word) = (words + 1, first_word.or(Some(end(key)))),
                 Look::Either => {}
             }
         }
         let are_mostly_ids = 2 * ids > self.keys.len();
         Ok(match first_word {
-            Some(line) if are_mostly_ids => {
+            Some(end) if are_mostly_ids => {
+                let line = source[..end].matches('\n').count() + 1;
                 return Err(Error::LineWithoutId { path: file.path.clone(), line });
             }
             None if are_mostly_ids => Look::Id,
@@ -96,14 +101,10 @@ impl<'a> Keyed<'a> {
     }
 }
 
-/// Of each line that is not blank: its number, its first field, and the rest.
-fn first_fields(file: &Named) -> impl Iterator<Item = (usize, &str, &str)> {
-    let lines = (1..).zip(file.document.source().lines().map(str::trim_start));
-    lines.filter(|(_, line)| !line.is_empty()).map(|(number, line)| {
-        let (field, text) =
-            line.split_once(|c: char| c.is_whitespace() || c == '|').unwrap_or((line, ""));
-        (number, field, text)
-    })
+/// Of each line that is not blank: its first field, and the rest.
+fn first_fields(file: &Named) -> impl Iterator<Item = (&str, &str)> {
+    let lines = file.document.source().lines().map(str::trim_start).filter(|line| !line.is_empty());
+    lines.map(|line| line.split_once(|c: char| c.is_whitespace() || c == '|').unwrap_or((line, "")))
 }
 
 /// `utt1:` and `[utt1]` give `utt1`.
@@ -115,8 +116,10 @@ fn bare(field: &str) -> &str {
         .unwrap_or(field)
 }
 
-fn look(field: &str) -> Look {
-    let key = bare(field);
+fn look(key: &str) -> Look {
+    if key.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return Look::Word;
+    }
     let is_prose = key.contains(['\'', '’', ',', '，', '。', '"', '$', '%'])
         || !key.ends_with(char::is_alphanumeric)
         || (!key.is_ascii() && !key.contains(['_', '-']));
@@ -129,7 +132,7 @@ fn look(field: &str) -> Look {
         || has_digit && (key.len() >= 7 || key.starts_with(char::is_alphabetic))
     {
         Look::Id
-    } else if has_digit || key.contains(['-', '/']) || field.ends_with(':') {
+    } else if has_digit || key.contains(['-', '/']) {
         Look::Either
     } else {
         Look::Word

@@ -1,6 +1,6 @@
 //! Writes subtitles that are fit to show: at most two lines of 42 columns, for at most 7 s.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write, from_fn};
 
 use model::{Millis, Span, Transcript};
 use normalize::is_unspaced;
@@ -42,12 +42,12 @@ pub(crate) fn vtt(transcript: &Transcript) -> Option<String> {
     Some(out)
 }
 
-fn times(span: Millis, point: char) -> String {
-    let clock = |ms: u64| {
+fn times(span: Millis, point: char) -> impl Display {
+    let clock = move |ms: u64| {
         let (hours, minutes, seconds) = (ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60);
-        format!("{hours:02}:{minutes:02}:{seconds:02}{point}{:03}", ms % 1000)
+        from_fn(move |f| write!(f, "{hours:02}:{minutes:02}:{seconds:02}{point}{:03}", ms % 1000))
     };
-    format!("{} --> {}", clock(span.start), clock(span.end))
+    from_fn(move |f| write!(f, "{} --> {}", clock(span.start), clock(span.end)))
 }
 
 /// In order of time. Cues of speakers who overlap do so too, and players stack them.
@@ -133,7 +133,9 @@ impl Lines {
             let (line, rest) = words.split_at(self.room(words, 1, columns));
             for (index, word) in line.iter().enumerate() {
                 text += index.checked_sub(1).map_or("", |before| self.space(&line[before], word));
-                if word.text.contains(char::is_whitespace) {
+                if !word.text.bytes().all(|byte| byte.is_ascii_graphic())
+                    && word.text.contains(char::is_whitespace)
+                {
                     text += &one_line(word.text);
                 } else {
                     text += word.text;

@@ -71,6 +71,8 @@ pub(crate) fn opened_by(line: &str) -> Option<Format> {
         match line.split(separator).take(2 * NAMES.len() + 1).collect::<Vec<_>>()[..] {
             [_] => false,
             [start, end, _] if separator == '\t' && is_time(start) && is_time(end) => true,
+            // A whole transcript on one line.
+            _ if line.len() > 2000 => false,
             ref cells => {
                 let header = Header::naming(cells.iter().copied(), &Selection::default());
                 // Prose has commas too, so there the names must be most of the line.
