@@ -2,7 +2,7 @@
 
 use model::{Millis, Timing};
 
-use crate::engine::seam::{Answer, Found, Passage, Progress, Recording};
+use crate::engine::seam::{Answer, Found, Habits, Passage, Progress, Recording};
 use crate::error::Error;
 use crate::judge::{confidence, mean_confidence};
 use crate::place::Plan;
@@ -29,7 +29,10 @@ pub(crate) fn search(
     let (indices, passages): (Vec<_>, Vec<_>) =
         tasks.into_iter().map(|task| (task.indices, task.passage)).unzip();
     let mut timed = recording.time(&passages, progress)?;
-    let retries = passages.iter().zip(&timed).map(|(passage, answers)| narrowed(passage, answers));
+    let retries = passages
+        .iter()
+        .zip(&timed)
+        .map(|(passage, answers)| narrowed(passage, answers, recording.habits()));
     for (at, answers) in retry(retries, recording, progress)? {
         // A time that is nearly right must not do worse than none.
         let heard = |all: &[Answer]| {
@@ -87,13 +90,16 @@ fn retry<'a>(
 
 /// Words may leave the time that came with them only if they are clearly heard outside it.
 /// Otherwise this is the passage to try too.
-fn narrowed<'a>(passage: &Passage<'a>, answers: &[Answer]) -> Option<Passage<'a>> {
+fn narrowed<'a>(passage: &Passage<'a>, answers: &[Answer], habits: Habits) -> Option<Passage<'a>> {
     let window = passage.rough.within(passage.window);
     let found = || answers.iter().filter_map(Answer::found);
     let outside: Vec<_> = found().filter(|word| word.span.union(window) != window).collect();
+    // Where a bullet cannot follow its words, a line found mostly elsewhere would be crushed.
+    let strays = !habits.may_widen_bullets
+        && 2 * found().filter(|word| word.span.overlaps(window)).count() < found().count();
     let stands = !passage.is_given
         || (outside.is_empty() && is_whole(answers))
-        || mean_confidence(outside.into_iter()) >= CLEAR;
+        || (mean_confidence(outside.into_iter()) >= CLEAR && !strays);
     (!stands).then(|| {
         let words = passage.words[passage.own.clone()].to_vec();
         Passage { own: 0..words.len(), words, window, ..*passage }
