@@ -34,7 +34,7 @@ pub(crate) fn matches(pieces: &Pieces) -> Vec<(usize, usize)> {
     let (said_at, said): (Vec<usize>, Vec<u32>) =
         said.into_iter().enumerate().filter(|&(_, number)| is_heard[number as usize]).unzip();
 
-    let all = crate::global::matches(&said, &heard, MatchMode::Exact);
+    let all = crate::subsequence::matches(&said, &heard, MatchMode::Exact);
     let all: Vec<_> = all.into_iter().map(|(i, j)| (said_at[i], heard_at[j])).collect();
     let clusters = all.chunk_by(|a, b| b.0 - a.0 <= REACH && b.1 - a.1 <= REACH);
     clusters.filter(|cluster| cluster.len() >= LEAST_SUPPORT).flatten().copied().collect()

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use dp_align::{Costs, Interner, MatchMode, fold_case};
+use dp_align::{Interner, MatchMode, fold_case};
 
 use crate::input::{Token, Utterance};
 use crate::recovered::{Miss, Recovered};
+use crate::subsequence::matches;
 use model::{Millis, Timing};
 
 /// Both sides, spelled as the monotonic strategies compare them.
@@ -57,16 +58,6 @@ impl<'a> Spellings<'a> {
 fn parts(word: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let parts = word.split('_').map(|part| part.trim_matches(|c: char| !c.is_alphanumeric()));
     parts.filter(|part| !part.is_empty()).map(fold_case)
-}
-
-/// A longest common subsequence, as pairs of indices.
-pub(crate) fn matches<T: dp_align::Alignable>(
-    words: &[T],
-    tokens: &[T],
-    mode: MatchMode,
-) -> Vec<(usize, usize)> {
-    let options = dp_align::Options { costs: Costs::SubstitutionTwo, mode };
-    dp_align::align(words, tokens, options).matches().collect()
 }
 
 /// The one way in which `words` is a subsequence of `tokens`, if there is exactly one.

@@ -22,49 +22,18 @@ mod backbone;
 mod estimate;
 mod global;
 mod input;
+mod merge;
 mod order;
 mod overlap;
 mod pieces;
+mod recover;
 mod recovered;
 mod repair;
+mod subsequence;
 mod two_pass;
 
 pub use estimate::estimate;
 pub use input::{Options, Strategy, Token, TwoPass, Utterance, Word};
+pub use recover::{Error, recover};
 pub use recovered::{Miss, Recovered};
 pub use repair::{Slot, repair};
-
-/// No utterance could be timed.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Error {
-    /// The recognised words are not of this transcript's speech.
-    #[error("the recognised words do not match the transcript; are they from the same recording?")]
-    WrongRecording,
-}
-
-/// Times each utterance. The spans that come back are valid together, as by [`repair`].
-pub fn recover(
-    utterances: &[Utterance<'_>],
-    tokens: &[Token<'_>],
-    options: &Options,
-) -> Result<Vec<Recovered>, Error> {
-    let mut tokens = tokens.to_vec();
-    tokens.sort_by_key(|token| token.span.start);
-    let given = repair::given(utterances);
-    if tokens.is_empty() || given.iter().all(Option::is_some) {
-        return Ok(repair::merge(utterances, &given, global::timings(utterances, given.clone())));
-    }
-    let pieces = pieces::Pieces::new(utterances, &tokens);
-    let backbone = backbone::matches(&pieces);
-    if !backbone::is_same_recording(&pieces, &backbone) {
-        return Err(Error::WrongRecording);
-    }
-    let found = match &options.strategy {
-        Strategy::Auto => auto::place(utterances, &given, &pieces, &backbone, options.duration),
-        Strategy::Global => global::place(utterances, &given, &tokens),
-        Strategy::TwoPass(tuning) => {
-            two_pass::place(utterances, &given, &tokens, tuning, options.duration)
-        }
-    };
-    Ok(repair::merge(utterances, &given, found))
-}

@@ -110,7 +110,8 @@ impl<'a> Search<'a> {
     }
 
     fn matched(&self, words: &[Cow<'a, str>], tokens: Range<usize>) -> Option<Millis> {
-        let pairs = global::matches(words, &self.spellings.tokens[tokens.clone()], self.mode);
+        let pairs =
+            crate::subsequence::matches(words, &self.spellings.tokens[tokens.clone()], self.mode);
         pairs
             .iter()
             .map(|(_, token)| self.spellings.spans[tokens.start + token])

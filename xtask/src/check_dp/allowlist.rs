@@ -9,8 +9,10 @@ use serde_yaml::Value;
 
 use super::report::{Code, Location, Violation, relative};
 
-const KEYS: [&str; 4] = ["guarded", "dp_free", "generated", "sites"];
-const ENTRY_KEYS: [&str; 6] = ["file", "function", "calls", "count", "class", "justification"];
+const KEYS: [&str; 5] = ["guarded", "dp_free", "generated", "sites", "recurrences"];
+const ENTRY_KEYS: [&str; 7] =
+    ["file", "function", "calls", "count", "commands", "class", "justification"];
+const EXCUSE_KEYS: [&str; 3] = ["file", "function", "justification"];
 const CLASSES: [&str; 2] = ["intrinsic", "correctness-critical"];
 
 #[derive(Default)]
@@ -22,6 +24,8 @@ pub struct Allowlist {
     /// Files that may `include!` code which exists only after a build.
     pub generated: Vec<String>,
     pub entries: Vec<Entry>,
+    /// `None` if DP that is written by hand is not looked for.
+    pub recurrences: Option<Vec<Excuse>>,
     pub faults: Vec<Violation>,
     text: String,
 }
@@ -33,7 +37,20 @@ pub struct Entry {
     pub function: String,
     pub calls: String,
     pub count: usize,
+    /// What a user runs to get there.
+    pub commands: Vec<String>,
     pub class: String,
+    pub justification: String,
+    /// Whether it is free of faults.
+    pub sound: bool,
+}
+
+/// Why a function that looks like DP aligns nothing.
+pub struct Excuse {
+    /// Its place under `recurrences`.
+    pub position: usize,
+    pub file: String,
+    pub function: String,
     pub justification: String,
     /// Whether it is free of faults.
     pub sound: bool,
@@ -66,6 +83,10 @@ impl Allowlist {
         list.check_guarded();
         for (position, entry) in list.items(&document, "sites").iter().enumerate() {
             list.add_entry(position, entry);
+        }
+        if document.get("recurrences").is_some() {
+            let items = list.items(&document, "recurrences").iter().enumerate();
+            list.recurrences = Some(items.filter_map(|(at, node)| list.excuse(at, node)).collect());
         }
         Ok(list)
     }
@@ -130,17 +151,9 @@ impl Allowlist {
     fn add_entry(&mut self, position: usize, node: &Value) {
         let faults_before = self.faults.len();
         let entry = [Key("sites"), Item(position)];
-        let at = |key| {
-            if node.get(key).is_some() {
-                [&entry[..], &[Key(key)]].concat()
-            } else {
-                entry.to_vec()
-            }
-        };
-        let text = |key| node[key].as_str().unwrap_or_default().trim().to_owned();
         self.check_keys(node, &entry, &ENTRY_KEYS);
-
-        let (file, function, calls) = (text("file"), text("function"), text("calls"));
+        let [file, function, calls, class] =
+            ["file", "function", "calls", "class"].map(|key| text(node, key));
         if [&file, &function, &calls].iter().any(|field| field.is_empty()) {
             let message = "an entry needs `file`, `function` and `calls`".to_owned();
             return self.fault(Code::InvalidEntry, &entry, message);
@@ -148,31 +161,81 @@ impl Allowlist {
         let count = node.get("count").map_or(Some(1), Value::as_u64).filter(|&count| count > 0);
         if count.is_none() {
             let message = "`count` must be a whole number, at least 1".to_owned();
-            self.fault(Code::InvalidEntry, &at("count"), message);
+            self.fault(Code::InvalidEntry, &steps_to("count", node, &entry), message);
         }
-        let (class, justification) = (text("class"), text("justification"));
         if !CLASSES.contains(&class.as_str()) {
             let message = match class.as_str() {
                 "" => format!("the entry for `{function}` has no class"),
                 other => format!("`{other}` is not a class"),
             };
-            self.fault(Code::InvalidClass, &at("class"), message);
+            self.fault(Code::InvalidClass, &steps_to("class", node, &entry), message);
         }
-        if !justification.chars().any(char::is_alphanumeric) {
-            let message = format!("the entry for `{function}` has no justification");
-            self.fault(Code::MissingJustification, &at("justification"), message);
+        let commands: Result<Option<Vec<String>>, _> =
+            serde_yaml::from_value(node["commands"].clone());
+        if commands.is_err() {
+            let message = "`commands` must be a list of names".to_owned();
+            self.fault(Code::InvalidEntry, &steps_to("commands", node, &entry), message);
         }
+        let justification = self.justification(node, &entry);
         self.entries.push(Entry {
             position,
-            file: file.trim_start_matches("./").replace('\\', "/"),
+            file: with_slashes(&file),
             function,
             calls,
             count: count.unwrap_or(1) as usize,
+            commands: commands.ok().flatten().unwrap_or_default(),
             class,
             justification,
             sound: self.faults.len() == faults_before,
         });
     }
+
+    fn excuse(&mut self, position: usize, node: &Value) -> Option<Excuse> {
+        let faults_before = self.faults.len();
+        let entry = [Key("recurrences"), Item(position)];
+        self.check_keys(node, &entry, &EXCUSE_KEYS);
+        let (file, function) = (with_slashes(&text(node, "file")), text(node, "function"));
+        if file.is_empty() || function.is_empty() {
+            let message = "an entry needs `file` and `function`".to_owned();
+            self.fault(Code::InvalidEntry, &entry, message);
+            return None;
+        }
+        let justification = self.justification(node, &entry);
+        Some(Excuse {
+            position,
+            file,
+            function,
+            justification,
+            sound: self.faults.len() == faults_before,
+        })
+    }
+
+    fn justification(&mut self, node: &Value, entry: &[Step]) -> String {
+        let justification = text(node, "justification");
+        if !justification.chars().any(char::is_alphanumeric) {
+            let message =
+                format!("the entry for `{}` has no justification", text(node, "function"));
+            self.fault(
+                Code::MissingJustification,
+                &steps_to("justification", node, entry),
+                message,
+            );
+        }
+        justification
+    }
+}
+
+fn text(node: &Value, key: &str) -> String {
+    node[key].as_str().unwrap_or_default().trim().to_owned()
+}
+
+fn with_slashes(file: &str) -> String {
+    file.trim_start_matches("./").replace('\\', "/")
+}
+
+/// The way to `key` in the `entry` that holds `node`, or to the entry if it lacks that key.
+fn steps_to<'a>(key: &'a str, node: &Value, entry: &[Step<'a>]) -> Vec<Step<'a>> {
+    entry.iter().copied().chain(node.get(key).map(|_| Key(key))).collect()
 }
 
 /// Walks to a node and fails there, because `serde_yaml` tells positions only in its errors.

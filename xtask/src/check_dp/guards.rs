@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::index::{GLOB, Index, Namespace, ScopeId, Target};
+use super::index::{GLOB, Index, Namespace, Origin, ScopeId, Target};
 use super::resolve::{Def, Resolver};
 use super::workspace::Workspace;
 
@@ -71,6 +71,21 @@ impl<'a> Guard<'a> {
                 index.contains(home, defined) || is_reexported && krate(home) == krate(defined);
             owns && index.contains(home, scope)
         })
+    }
+
+    /// Whether `scope` lies in the guarded module of any function that it names.
+    pub fn shelters(&self, index: &Index, scope: ScopeId) -> bool {
+        self.functions
+            .iter()
+            .any(|(def, _)| matches!(def, Def::Item(..)) && self.is_home(index, def, scope))
+    }
+
+    /// Whether it names the function that holds `origin`.
+    pub fn names(&self, origin: &Origin) -> bool {
+        origin
+            .holder
+            .as_ref()
+            .is_some_and(|h| self.covers(&Def::Item(origin.scope, h.name.clone())))
     }
 
     /// The crates that define the function: those where it is seen, else those where it may be.

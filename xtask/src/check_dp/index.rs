@@ -22,6 +22,8 @@ pub struct Index {
     pub mentions: Vec<Mention>,
     pub macros: Vec<MacroRules>,
     pub invocations: Vec<Invocation>,
+    /// The update of each function that looks like DP.
+    pub recurrences: Vec<Origin>,
     /// With the package that each was found in.
     pub problems: Vec<(usize, Violation)>,
 }
@@ -33,6 +35,7 @@ impl Index {
         self.mentions.append(&mut other.mentions);
         self.macros.append(&mut other.macros);
         self.invocations.append(&mut other.invocations);
+        self.recurrences.append(&mut other.recurrences);
         self.problems.append(&mut other.problems);
     }
 
@@ -132,6 +135,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// What the allowlist calls its holder.
+    pub fn function(&self) -> String {
+        self.holder.as_ref().map_or("<module>", |holder| &holder.name).to_owned()
+    }
+
     pub fn location(&self) -> Location {
         let Self { line, column, width, .. } = *self;
         Location { file: self.file.to_string(), line, column, width }

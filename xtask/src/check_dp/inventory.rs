@@ -5,27 +5,44 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::allowlist::ALLOWLIST;
-use super::allowlist::Allowlist;
+use super::allowlist::{ALLOWLIST, Allowlist, Entry, Excuse};
 use super::report::{Code, Location, Violation};
 
 const PAGE: &str = "docs/dp-inventory.md";
 const MARK: &str = "<!-- Generated from allowlist.yaml by `cargo xtask dp-inventory`. -->";
+
+fn cell(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
+}
 
 fn page(allowlist: &Allowlist) -> String {
     let mut page = format!(
         "{MARK}\n\n# DP inventory\n\nEvery place where dynamic programming may run, and why. \
          [The DP policy](dp-policy.md) explains the rules.\n"
     );
-    page += "\n## Sites\n\n| File | Function | Calls | Count | Class | Justification |\n";
-    page += "|---|---|---|---|---|---|\n";
+    let has_commands = allowlist.entries.iter().any(|site| !site.commands.is_empty());
+    let (heading, rule) = if has_commands { (" Commands |", "---|") } else { ("", "") };
+    let _ = writeln!(
+        page,
+        "\n## Sites\n\n| File | Function | Calls | Count |{heading} Class | Justification |"
+    );
+    let _ = writeln!(page, "|---|---|---|---|---|---|{rule}");
     for site in &allowlist.entries {
-        let words: Vec<_> = site.justification.split_whitespace().collect();
-        let why = words.join(" ").replace('|', "\\|");
-        let (file, function, calls) = (&site.file, &site.function, &site.calls);
-        let (count, class) = (site.count, &site.class);
-        let _ =
-            writeln!(page, "| `{file}` | `{function}` | `{calls}` | {count} | {class} | {why} |");
+        let Entry { file, function, calls, count, class, .. } = site;
+        let commands: Vec<_> = site.commands.iter().map(|name| format!("`{name}`")).collect();
+        let commands =
+            if has_commands { format!(" {} |", commands.join(", ")) } else { String::new() };
+        let why = cell(&site.justification);
+        let _ = writeln!(
+            page,
+            "| `{file}` | `{function}` | `{calls}` | {count} |{commands} {class} | {why} |"
+        );
+    }
+    if let Some(excuses @ [_, ..]) = allowlist.recurrences.as_deref() {
+        page += "\n## Recurrences that align nothing\n\n| File | Function | Justification |\n|---|---|---|\n";
+        for Excuse { file, function, justification, .. } in excuses {
+            let _ = writeln!(page, "| `{file}` | `{function}` | {} |", cell(justification));
+        }
     }
     for (title, names) in [
         ("Guarded functions", &allowlist.guarded),

@@ -21,6 +21,7 @@ pub struct Job {
 pub struct Loader<'a> {
     pub workspace: &'a Workspace,
     pub scopes: AtomicUsize,
+    pub seeks_recurrences: bool,
 }
 
 impl Loader<'_> {

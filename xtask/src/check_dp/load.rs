@@ -70,8 +70,8 @@ impl Loader<'_> {
     }
 }
 
-pub fn load(workspace: &Workspace) -> Index {
-    let loader = Loader { workspace, scopes: AtomicUsize::new(0) };
+pub fn load(workspace: &Workspace, seeks_recurrences: bool) -> Index {
+    let loader = Loader { workspace, scopes: AtomicUsize::new(0), seeks_recurrences };
     let mut index = Index::default();
     let mut jobs = Vec::new();
     for (krate, target) in workspace.crates.iter().enumerate() {

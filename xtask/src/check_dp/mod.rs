@@ -2,7 +2,8 @@
 //!
 //! `workspace` reads the manifests, `load` follows each crate's module tree, `collect` reduces a
 //! file to the names it binds and mentions, `resolve` follows those names as the compiler would,
-//! `sites` keeps the mentions that lead to a guarded function, and `rules` judges them.
+//! `sites` keeps the mentions that lead to a guarded function, `recurrence` finds DP that is
+//! written by hand, and `rules` judges both.
 
 mod allowlist;
 mod collect;
@@ -11,6 +12,7 @@ mod index;
 mod inventory;
 mod job;
 mod load;
+mod recurrence;
 mod render;
 mod report;
 mod resolve;
@@ -26,7 +28,7 @@ use anyhow::{Context, Result};
 use allowlist::Allowlist;
 pub use guards::PublicFunction;
 pub use render::Format;
-pub use report::{Code, Location, Report, Site, Violation};
+pub use report::{Code, Location, Recurrence, Report, Site, Violation};
 use workspace::Workspace;
 
 /// Parsing recurses as deep as the source nests, and resolving as far as re-exports chain.
@@ -40,7 +42,7 @@ pub fn check(root: &Path, allowlist: Option<&Path>) -> Result<Report> {
     let allowlist = Allowlist::read(root, allowlist.unwrap_or(&root.join(ALLOWLIST)))?;
     let workspace = Workspace::read(root)?;
     let findings = with_deep_stack(|| {
-        let index = load::load(&workspace);
+        let index = load::load(&workspace, allowlist.recurrences.is_some());
         sites::find(&workspace, &index, &allowlist.guarded)
     })?;
     let mut report = rules::judge(&workspace, &allowlist, findings);
@@ -57,7 +59,7 @@ pub fn public_functions(root: &Path, library: &str) -> Result<Vec<PublicFunction
     let krate = workspace.crates.iter().position(|c| c.is_library && c.name == library);
     let krate = krate.with_context(|| format!("no library is named `{library}`"))?;
     with_deep_stack(|| {
-        let index = load::load(&workspace);
+        let index = load::load(&workspace, false);
         guards::public_functions(&workspace, &index, &allowlist.guarded, krate)
     })
 }

@@ -54,8 +54,7 @@ impl Report {
         };
         let mut group = group.element(Level::HELP.message(help));
         if violation.entry.is_some() {
-            group =
-                group.element(Level::HELP.message("if not, complete this entry under `sites`:"));
+            group = group.element(Level::HELP.message(violation.code.otherwise()));
         }
         // The entry stands outside the margin, so that it can be copied as it is.
         let entry = violation.entry.as_ref().map(|entry| format!("\n{entry}")).unwrap_or_default();
@@ -68,7 +67,11 @@ fn annotation(violation: &Violation) -> String {
     let Location { file, line, column, .. } = &violation.at;
     let file = escape(file).replace(':', "%3A").replace(',', "%2C");
     let (code, help) = violation.code.describe();
-    let entry = violation.entry.as_deref().unwrap_or_default();
+    let entry = violation
+        .entry
+        .as_ref()
+        .map(|entry| format!("help: {}\n{entry}", violation.code.otherwise()));
+    let entry = entry.unwrap_or_default();
     let text = escape(format!("{}\nhelp: {help}\n{entry}", violation.message).trim_end());
     format!("::error file={file},line={line},col={column},title={code}::{text}\n")
 }

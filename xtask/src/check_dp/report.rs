@@ -9,6 +9,9 @@ use serde::{Serialize, Serializer};
 pub struct Report {
     /// Every site, allowed or not, by file and line.
     pub sites: Vec<Site>,
+    /// Every function that looks like DP outside a guarded module, if the allowlist asks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub recurrences: Vec<Recurrence>,
     /// Every breach of the policy.
     pub violations: Vec<Violation>,
     /// What looks like a mistake but breaks no rule.
@@ -60,6 +63,18 @@ impl std::ops::Deref for Site {
     }
 }
 
+/// A function that looks like DP written by hand.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Recurrence {
+    /// Where it updates its table.
+    #[serde(flatten)]
+    pub at: Location,
+    /// The function, or `Type::method`.
+    pub function: String,
+    /// Whether a sound entry under `recurrences` covers it.
+    pub allowed: bool,
+}
+
 /// One breach of the policy.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Violation {
@@ -86,6 +101,7 @@ impl Violation {
 #[expect(missing_docs, reason = "`Code::describe` says what each one means")]
 pub enum Code {
     UnlistedCall,
+    UnguardedRecurrence,
     WrongCount,
     StaleEntry,
     DuplicateEntry,
@@ -101,12 +117,24 @@ pub enum Code {
 }
 
 impl Code {
+    /// What to do with the entry that a violation offers.
+    pub(super) fn otherwise(self) -> &'static str {
+        match self {
+            Self::UnguardedRecurrence => "if not, say why in this entry under `recurrences`:",
+            _ => "if not, complete this entry under `sites`:",
+        }
+    }
+
     /// The name that diagnostics show, and what to do about it.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
             Self::UnlistedCall => (
                 "unlisted-call",
                 "would an index or a span do? Tokens that came from these words map back to them without DP",
+            ),
+            Self::UnguardedRecurrence => (
+                "unguarded-recurrence",
+                "if it aligns two sequences, give it a module of its own and list it under `guarded`",
             ),
             Self::WrongCount => (
                 "wrong-count",
@@ -115,7 +143,9 @@ impl Code {
             Self::StaleEntry => {
                 ("stale-entry", "delete the entry, or follow the code if it moved or was renamed")
             }
-            Self::DuplicateEntry => ("duplicate-entry", "keep one entry, and give it a `count`"),
+            Self::DuplicateEntry => {
+                ("duplicate-entry", "keep one entry; that of a site takes a `count`")
+            }
             Self::MissingJustification => {
                 ("missing-justification", "say in a sentence why no index or span can do this job")
             }

@@ -5,27 +5,29 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::allowlist::Allowlist;
 use super::allowlist::Step::{Item, Key};
 use super::guards;
-use super::report::{Code, Report, Site, Violation};
+use super::report::{Code, Recurrence, Report, Site, Violation};
 use super::resolve::guarded_library;
 use super::sites::Findings;
 use super::workspace::{Dependency, Workspace};
 
 pub fn judge(workspace: &Workspace, allowlist: &Allowlist, findings: Findings) -> Report {
-    let Findings { mut sites, dp_packages, undefined, problems } = findings;
+    let Findings { mut sites, mut recurrences, dp_packages, undefined, problems } = findings;
     let reach = Reach { workspace, dp_packages, guarded: guards::segments(&allowlist.guarded) };
     let mut violations = allowlist.faults.clone();
     violations.extend(unread_files(allowlist, &reach, problems));
     let unparsed = violations.iter().filter(|violation| violation.code == Code::ParseError);
     let unparsed = unparsed.map(|violation| violation.at.file.clone()).collect();
     violations.extend(match_entries(allowlist, &mut sites, &unparsed));
+    violations.extend(match_excuses(allowlist, &mut recurrences, &unparsed));
     violations.extend(dp_free(allowlist, &reach));
     violations.sort();
     violations.dedup();
 
     let mut warnings = workspace.warnings.clone();
-    let unused = undefined.iter().filter(|path| sites.iter().all(|site| site.calls != **path));
+    let is_called = |path: &String| sites.iter().any(|site| site.calls == *path);
+    let unused = undefined.iter().filter(|path| !is_called(path) && !reach.is_in_a_library(path));
     warnings.extend(unused.map(|path| format!("nothing defines or calls the guarded `{path}`")));
-    Report { sites, violations, warnings, root: workspace.root.clone() }
+    Report { sites, recurrences, violations, warnings, root: workspace.root.clone() }
 }
 
 fn unread_files(
@@ -109,14 +111,51 @@ fn match_entries(
 
 /// The justification is left blank, so the entry fails until someone has written one.
 fn entry_to_paste(fields: [&String; 3], count: usize) -> String {
-    let [file, function, calls] =
-        fields.map(|text| serde_yaml::to_string(text).unwrap_or_default());
+    let [file, function, calls] = fields.map(yaml_line);
     let count = if count == 1 { String::new() } else { format!("    count: {count}\n") };
     format!(
         "  - file: {file}    function: {function}    calls: {calls}{count}    \
          class: intrinsic  # or correctness-critical\n    \
          justification: \"\"  # why no index or span will do\n"
     )
+}
+
+fn match_excuses(
+    allowlist: &Allowlist,
+    recurrences: &mut [Recurrence],
+    unparsed: &BTreeSet<String>,
+) -> Vec<Violation> {
+    let (mut violations, mut listed) = (Vec::new(), BTreeSet::new());
+    for excuse in allowlist.recurrences.iter().flatten() {
+        let (file, function) = (&excuse.file, &excuse.function);
+        let steps = [Key("recurrences"), Item(excuse.position)];
+        let is_meant = |found: &Recurrence| found.at.file == *file && found.function == *function;
+        if !listed.insert((file, function)) {
+            let message = format!("`{function}` is already listed");
+            violations.push(allowlist.violation(Code::DuplicateEntry, &steps, message));
+        } else if recurrences.iter().any(is_meant) {
+            let meant = recurrences.iter_mut().filter(|found| is_meant(found));
+            meant.for_each(|found| found.allowed = excuse.sound);
+        } else if !unparsed.contains(file) {
+            let message = format!("`{function}` in {file} is no unguarded recurrence");
+            violations.push(allowlist.violation(Code::StaleEntry, &steps, message));
+        }
+    }
+    let unlisted = recurrences.iter().filter(|r| !listed.contains(&(&r.at.file, &r.function)));
+    violations.extend(unlisted.map(|Recurrence { at, function, .. }| {
+        let message = format!("`{function}` looks like DP, and is in no guarded module");
+        let [file, function] = [&at.file, function].map(yaml_line);
+        let entry = format!(
+            "  - file: {file}    function: {function}    \
+             justification: \"\"  # why it is not an alignment\n"
+        );
+        Violation { at: at.clone(), code: Code::UnguardedRecurrence, message, entry: Some(entry) }
+    }));
+    violations
+}
+
+fn yaml_line(text: &String) -> String {
+    serde_yaml::to_string(text).unwrap_or_default()
 }
 
 fn dp_free(allowlist: &Allowlist, reach: &Reach) -> Vec<Violation> {
@@ -164,6 +203,13 @@ impl Reach<'_> {
             }
         }
         None
+    }
+
+    /// Whether the guarded `path` is in a dependency whose source is not read.
+    fn is_in_a_library(&self, path: &String) -> bool {
+        let path = guards::segments(std::slice::from_ref(path));
+        let mut all = self.workspace.packages.iter().flat_map(|package| &package.dependencies);
+        all.any(|it| it.package.is_none() && guarded_library(&path, &it.name).is_some())
     }
 
     fn is_published_dp(&self, name: &str) -> bool {

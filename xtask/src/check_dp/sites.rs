@@ -6,16 +6,15 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::guards::{self, Guard};
 use super::index::{GLOB, Index, METAVARIABLE, Mention, Origin, Path, Target};
-use super::report::{Site, Violation};
+use super::report::{Recurrence, Site, Violation};
 use super::resolve::{Def, Resolver};
 use super::workspace::Workspace;
-
-/// What the allowlist calls the holder of a site that is in no named item.
-const NO_FUNCTION: &str = "<module>";
 
 pub struct Findings {
     /// None is allowed yet.
     pub sites: Vec<Site>,
+    /// The functions that look like DP, outside guarded modules. None is allowed yet.
+    pub recurrences: Vec<Recurrence>,
     /// The packages that define a guarded function.
     pub dp_packages: BTreeSet<usize>,
     /// The guarded paths that name nothing in the workspace.
@@ -48,18 +47,27 @@ pub fn find(workspace: &Workspace, index: &Index, guarded: &[String]) -> Finding
                 sites.extend(accountable(resolver, &mention.origin, is_exempt).iter().map(
                     |origin| Site {
                         at: origin.location(),
-                        function:
-                            origin.holder.as_ref().map_or(NO_FUNCTION, |h| &h.name).to_owned(),
+                        function: origin.function(),
                         calls: guarded[at].clone(),
                         allowed: false,
                     },
                 ));
             }
         }
+        let is_guarded = |origin: &Origin| {
+            guards.iter().any(|guard| guard.shelters(index, origin.scope) || guard.names(origin))
+        };
+        let recurrences = index.recurrences.iter().filter(|o| is_checked(o) && !is_guarded(o));
+        let recurrences = recurrences.map(|origin| Recurrence {
+            at: origin.location(),
+            function: origin.function(),
+            allowed: false,
+        });
         let crates = guards.iter().flat_map(|guard| guard.crates(index));
         let undefined = guarded.iter().zip(&guards).filter(|(_, guard)| !guard.is_defined());
         Findings {
             sites: sites.into_iter().collect(),
+            recurrences: Vec::from_iter(BTreeSet::from_iter(recurrences)),
             dp_packages: crates.map(|krate| workspace.crates[krate].package).collect(),
             undefined: undefined.map(|(path, _)| path.clone()).collect(),
             problems: index.problems.clone(),

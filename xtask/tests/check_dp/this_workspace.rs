@@ -23,6 +23,15 @@ fn the_policy_holds() {
 }
 
 #[test]
+fn every_site_says_which_commands_reach_it() {
+    let text = std::fs::read_to_string(xtask::workspace_root().join("allowlist.yaml")).unwrap();
+    let allowlist: serde_yaml::Value = serde_yaml::from_str(&text).unwrap();
+    for site in allowlist["sites"].as_sequence().unwrap() {
+        assert!(site["commands"].as_sequence().is_some_and(|it| !it.is_empty()), "{site:?}");
+    }
+}
+
+#[test]
 fn every_public_dp_function_is_guarded() {
     let root = xtask::workspace_root();
     let public =

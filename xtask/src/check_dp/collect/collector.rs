@@ -2,6 +2,7 @@
 
 use super::super::index::{Index, Place, ScopeId};
 use super::super::job::{Job, Loader};
+use super::super::recurrence::Found;
 use std::sync::Arc;
 use syn::Ident;
 use syn::ext::IdentExt;
@@ -19,6 +20,8 @@ pub struct Collector<'a> {
     /// The place in `index.macros` of the `macro_rules!` being read.
     pub(super) defining: Option<usize>,
     pub(super) quoted_by: Option<&'static str>,
+    /// The functions in this file that look like DP.
+    pub(super) recurrences: Vec<Found>,
     pub(super) index: Index,
     pub(super) jobs: Vec<Job>,
 }

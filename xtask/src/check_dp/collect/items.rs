@@ -14,6 +14,7 @@ use crate::check_dp::index::{
     Target,
 };
 use crate::check_dp::job::{Job, folder_of};
+use crate::check_dp::recurrence::Found;
 use crate::check_dp::report::{Code, Location, Violation};
 
 impl Collector<'_> {
@@ -134,6 +135,13 @@ impl Collector<'_> {
         self.held_by_function(name, is_public_method, |this| {
             this.attributed(|this| this.visit_signature(signature));
             body.into_iter().for_each(|body| this.visit_block(body));
+            let is_this = |found: &&Found| found.name.start() == signature.ident.span().start();
+            if let Some(&Found { update: [first, last], .. }) =
+                this.recurrences.iter().find(is_this)
+                && this.place.is_runtime
+            {
+                this.index.recurrences.push(this.origin(first, last));
+            }
         });
         (self.locals, self.owner) = (locals, owner);
     }

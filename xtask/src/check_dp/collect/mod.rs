@@ -17,6 +17,7 @@ pub use self::collector::Collector;
 use self::collector::name_of;
 use super::index::{Holder, Index, Mention, Origin, Path, Place, Scope, ScopeId, ScopeKind};
 use super::job::{Job, Loader};
+use super::recurrence::{self, Functions};
 use super::report::Violation;
 use cfg::Builds;
 
@@ -31,6 +32,7 @@ impl<'a> Collector<'a> {
             owner: None,
             defining: None,
             quoted_by: None,
+            recurrences: Vec::new(),
             index: Index::default(),
             jobs: Vec::new(),
         }
@@ -40,6 +42,9 @@ impl<'a> Collector<'a> {
         if included {
             self.certain = !self.place.is_optional;
             let statements = syn::Block::parse_within.parse_str(text)?;
+            self.seek_recurrences(|functions| {
+                statements.iter().for_each(|s| functions.visit_stmt(s))
+            });
             statements.iter().for_each(|statement| self.visit_stmt(statement));
         } else {
             self.visit_file(&syn::parse_file(text)?);
@@ -70,6 +75,13 @@ impl<'a> Collector<'a> {
     /// What was found, and the files that it calls for.
     pub fn finish(self) -> (Index, Vec<Job>) {
         (self.index, self.jobs)
+    }
+
+    /// Judges the functions that `read` visits. Each is reported once its name and `cfg` are known.
+    fn seek_recurrences<'ast>(&mut self, read: impl FnOnce(&mut Functions<'ast>)) {
+        if self.loader.seeks_recurrences && self.place.is_runtime {
+            self.recurrences.extend(recurrence::find(&Functions::new(read)));
+        }
     }
 
     /// Reads a node that can have attributes. syn visits those first, and they last until its end.
@@ -156,6 +168,7 @@ impl<'ast> Visit<'ast> for Collector<'_> {
     fn visit_file(&mut self, file: &'ast syn::File) {
         self.visit_attributes(&file.attrs);
         self.certain = true;
+        self.seek_recurrences(|functions| functions.visit_file(file));
         file.items.iter().for_each(|item| self.visit_item(item));
     }
 

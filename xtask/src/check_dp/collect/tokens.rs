@@ -67,6 +67,9 @@ impl Collector<'_> {
             {
                 list.iter().for_each(|expr| this.visit_expr(expr));
             } else if let Ok(statements) = syn::Block::parse_within.parse2(tokens.clone()) {
+                this.seek_recurrences(|functions| {
+                    statements.iter().for_each(|s| functions.visit_stmt(s))
+                });
                 statements.iter().for_each(|statement| this.loose_statement(statement));
             } else {
                 this.scan(tokens, true);
