@@ -234,19 +234,16 @@ sites:
   - file: crates/aligner/src/refine/phrases.rs
     function: Phrase::fit
     calls: forced_align::refine::boundaries
-    commands: [align, transcribe, cargo train-prior]
+    commands: [align, transcribe]
     class: intrinsic
     justification: A boundary is defined as its mean over every way to lay the phones over the frames.
-  - file: xtask/train-prior/src/main.rs
-    function: first_pass
-    calls: forced_align::align
-    commands: [cargo train-prior]
+  - file: xtask/train-phones/src/main.rs
+    function: fit
+    calls: forced_align::refine::boundaries
+    commands: [train.py]
     class: intrinsic
-    justification: The prior is trained from the likeliest CTC path in place of human time labels.
+    justification: The phone network learns from its own alignments, in place of human time labels.
 recurrences:
-  - file: crates/aligner/src/refine/phrases.rs
-    function: Phrase::allowing_other_speech
-    justification: Raises a frame's score for a pause toward that frame's best. No frame reads another.
   - file: crates/transcript/src/tiers/layers.rs
     function: make_strict
     justification: Pushes each start a millisecond past the one before. There is one sequence, and no choice to trace back.

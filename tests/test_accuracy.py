@@ -1,7 +1,8 @@
 """Holds each figure of `benches/run accuracy` to a limit just short of it."""
 
 import pytest
-from sets import SETS, Bench
+from bench import Bench
+from sets import SETS
 
 LIMITS = {
     "timit": {"mean ms": 15.9, "% within 20 ms": 75, "% within 50 ms": 93.5, "% aligned": 98.5},

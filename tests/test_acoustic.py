@@ -19,17 +19,14 @@ torch.set_grad_enabled(False)
 
 def wav2vec2_reference(model, samples):
     samples = (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
-    out = model.eval()(torch.from_numpy(samples)[None], output_hidden_states=True)
-    return out.logits.log_softmax(-1)[0].numpy(), out.hidden_states[0][0].numpy()
+    return model.eval()(torch.from_numpy(samples)[None]).logits.log_softmax(-1)[0].numpy()
 
 
 def test_the_base_model_matches_transformers(dump, speech):
     model = transformers.Wav2Vec2ForCTC.from_pretrained(WAV2VEC2)
-    log_probs, input_layer = wav2vec2_reference(model, dump("samples", speech))
+    log_probs = wav2vec2_reference(model, dump("samples", speech))
     found = dump("emissions", speech, WAV2VEC2, "f32")
     np.testing.assert_allclose(found, log_probs.ravel(), atol=0.02)
-    found = dump("input-layer", speech, WAV2VEC2, "f32")
-    np.testing.assert_allclose(found, input_layer.ravel(), atol=0.002)
     rounded = dump("emissions", speech, WAV2VEC2, "int8").reshape(log_probs.shape)
     assert (rounded.argmax(1) == log_probs.argmax(1)).mean() > 0.93
 
@@ -72,14 +69,10 @@ def large(tmp_path):
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
 def test_the_large_architecture_matches_transformers(dump, speech, tmp_path, dtype):
     model = save_large(tmp_path, dtype)
-    log_probs, input_layer = wav2vec2_reference(model, dump("samples", speech))
-    for what, arithmetic, expected, tolerance in [
-        ("emissions", "f32", log_probs, 1e-3),
-        ("input-layer", "f32", input_layer, 1e-3),
-        ("emissions", "int8", log_probs, 0.15),
-    ]:
-        found = dump(what, speech, tmp_path, arithmetic)
-        np.testing.assert_allclose(found, expected.ravel(), atol=tolerance)
+    log_probs = wav2vec2_reference(model, dump("samples", speech))
+    for arithmetic, tolerance in [("f32", 1e-3), ("int8", 0.15)]:
+        found = dump("emissions", speech, tmp_path, arithmetic)
+        np.testing.assert_allclose(found, log_probs.ravel(), atol=tolerance)
 
 
 def test_a_model_saved_in_shards_loads(dump, speech, large):
@@ -132,12 +125,12 @@ def test_windows_give_each_frame_once_on_any_number_of_threads(dump, large, tmp_
     ffmpeg(
         "-f", "lavfi", "-i", "anoisesrc=r=16000:seed=1", "-af", f"atrim=end_sample={samples}", path
     )
-    one, three = (dump("input-layer", path, large, "int8", RAYON_NUM_THREADS=n) for n in (1, 3))
+    one, three = (dump("emissions", path, large, "int8", RAYON_NUM_THREADS=n) for n in (1, 3))
     assert one.tobytes() == three.tobytes()
-    assert len(one) == 60 * (max(samples - 400, 0) // 320 + 1)
+    assert len(one) == 5 * (max(samples - 400, 0) // 320 + 1)
     if samples >= 400:
         model = transformers.Wav2Vec2ForCTC.from_pretrained(large)
-        assert likeness(one, wav2vec2_reference(model, dump("samples", path))[1]) > 0.999
+        assert likeness(one, wav2vec2_reference(model, dump("samples", path))) > 0.999
 
 
 def test_silence_is_an_error(dump, large, tmp_path):

@@ -6,7 +6,8 @@ import argparse
 import os
 from pathlib import Path
 
-from sets import SETS, Bench
+from bench import Bench
+from sets import SETS
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -18,7 +19,7 @@ def main() -> None:
     corpus = os.environ.get("SAIDWHEN_CORPUS")
     parser.add_argument("--corpus", type=Path, default=corpus, required=corpus is None)
     args, options = parser.parse_known_args()
-    bench = Bench(args.binary.resolve(), args.corpus.resolve(), options)
+    bench = Bench(args.binary.resolve(), args.corpus.resolve(), tuple(options))
     for name in args.sets or SETS:
         figures = (f"{value:.1f} {label}" for label, value in SETS[name](bench).items())
         print(f"{name:18}", ", ".join(figures).replace(" %", "%"), flush=True)

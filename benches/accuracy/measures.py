@@ -33,6 +33,10 @@ def words(utterances: Iterable[Timed]) -> list[Timed]:
     return [word for utterance in utterances for word in utterance["words"]]
 
 
+def is_aligned(word: Timed | None) -> bool:
+    return word is not None and word["status"] == "aligned"
+
+
 def errors(found: Timed | None, truth: Truth) -> tuple[float, float]:
     """Of the start and of the end, in milliseconds."""
     if found is None or found["start"] is None:

@@ -2,56 +2,17 @@
 
 from __future__ import annotations
 
-import json
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from measures import Timed, Truth, bullets, errors, share, truths, with_truths, words
+import hard
+from bench import Bench, Figures
+from measures import Timed, Truth, bullets, errors, is_aligned, share, truths, with_truths, words
 
-Figures = dict[str, float]
 WHISPER = ("--model", "openai/whisper-base")
 INVENTED = "and the printers of the north sold all of their horses"
-
-
-@dataclass(frozen=True)
-class Bench:
-    binary: Path
-    corpus: Path
-    options: Sequence[str] = ()
-    """For every `align`."""
-
-    def run(self, *args: str | Path) -> str:
-        """A refused file is a result."""
-        done = subprocess.run(
-            [self.binary, *args], capture_output=True, encoding="utf-8", check=False
-        )
-        if done.returncode > 1:
-            raise RuntimeError(done.stderr)
-        return done.stdout
-
-    def align(
-        self, texts: Mapping[Path, str], *options: str, kind: str = "txt"
-    ) -> list[list[Timed]]:
-        """Each recording's utterances, or none if it was refused. No truth is in reach."""
-        with tempfile.TemporaryDirectory() as scratch:
-            for number, (audio, text) in enumerate(texts.items()):
-                shutil.copy(audio, Path(scratch, f"{number}{audio.suffix}"))
-                Path(scratch, f"{number}.{kind}").write_text(text, encoding="utf-8")
-            self.run("align", scratch, "-o", Path(scratch, "out"), *options, *self.options)
-            outputs = (Path(scratch, "out", f"{number}.json") for number in range(len(texts)))
-            return [
-                json.loads(it.read_bytes())["utterances"] if it.exists() else [] for it in outputs
-            ]
-
-    def texts(self, pattern: str) -> dict[Path, str]:
-        recordings = sorted(self.corpus.glob(pattern))
-        return {it: it.with_suffix(".txt").read_text(encoding="utf-8") for it in recordings}
 
 
 def boundaries(bench: Bench, *options: str, late_ms: int | None = None) -> Figures:
@@ -77,10 +38,6 @@ def boundaries(bench: Bench, *options: str, late_ms: int | None = None) -> Figur
         "% within 50 ms": share(error <= 50 for error in edges),
         "% aligned": share(is_aligned(word) for word, _ in pairs),
     }
-
-
-def is_aligned(word: Timed | None) -> bool:
-    return word is not None and word["status"] == "aligned"
 
 
 def in_lines(lines: Iterable[tuple[Timed, Truth | None]]) -> Figures:
@@ -199,6 +156,7 @@ def utterances(bench: Bench, pattern: str) -> Figures:
 
 SETS: dict[str, Callable[[Bench], Figures]] = {
     "timit": boundaries,
+    "timit-wav2vec2": lambda bench: boundaries(bench, "--model", "facebook/wav2vec2-base-960h"),
     "timit-whisper": lambda bench: boundaries(bench, *WHISPER),
     "timit-late": partial(boundaries, late_ms=600),
     "timit-late-whisper": lambda bench: boundaries(bench, *WHISPER, late_ms=600),
@@ -210,6 +168,10 @@ SETS: dict[str, Callable[[Bench], Figures]] = {
     "swapped-whisper": lambda bench: cued(bench, 0, 12, *WHISPER),
     "spanish": spanish,
     "spanish-cued": lambda bench: cued_conversation(bench, "spanish/*.flac", "--language", "es"),
+    **{name: partial(hard.timing, name=name) for name in hard.TIMED},
+    "children": hard.children,
+    "left-out": hard.left_out,
+    "calibration": hard.calibration,
     "utr-coraal": partial(utterances, pattern="utr-coraal/*.cha"),
     "utr-ami": partial(utterances, pattern="utr-ami/*[!s].cha"),
     "utr-ami-refwords": partial(utterances, pattern="utr-ami/*refwords.cha"),

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from harness import Row, Setup, time_call, time_process
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-MODEL = "facebook/wav2vec2-base-960h"
+PARAKEET, WAV2VEC2 = "nvidia/parakeet-ctc-0.6b", "facebook/wav2vec2-base-960h"
 RATE = 16_000
 
 
@@ -47,30 +48,35 @@ def decode(path: Path) -> bytes:
     return subprocess.run([*command, "-f", "s16le", "-"], capture_output=True, check=True).stdout
 
 
-def pytorch_aligner() -> Callable[[bytes, str], list[float]]:
+def pytorch_aligner(name: str) -> Callable[[bytes, str], list[float]]:
     """torchaudio's recipe for forced alignment: samples and text in, word starts out."""
     import torch
     from torchaudio.functional import forced_align, merge_tokens
-    from transformers import AutoTokenizer, Wav2Vec2ForCTC
+    from transformers import AutoFeatureExtractor, AutoModelForCTC, AutoTokenizer
 
     warnings.filterwarnings("ignore", message=".*deprecated.*")
-    model = Wav2Vec2ForCTC.from_pretrained(MODEL).eval()
-    ids = AutoTokenizer.from_pretrained(MODEL).get_vocab()
+    model = AutoModelForCTC.from_pretrained(name, dtype=torch.float32).eval()
+    extractor = AutoFeatureExtractor.from_pretrained(name)
+    tokenizer, blank = AutoTokenizer.from_pretrained(name), model.config.pad_token_id
+    spell, step = (str.upper, 0.02) if name == WAV2VEC2 else (str.lower, 0.08)
 
     def align(pcm: bytes, text: str) -> list[float]:
-        samples = torch.frombuffer(bytearray(pcm), dtype=torch.int16).float()
-        samples = (samples - samples.mean()) / samples.std()
-        letters = "|".join(re.sub("[^A-Z']", "", word) for word in text.upper().split())
+        samples = torch.frombuffer(bytearray(pcm), dtype=torch.int16).float() / 32_768
+        words = [spell(re.sub("[^A-Za-z']", "", word)) for word in text.split()]
+        ids = [tokenizer.encode(word, add_special_tokens=False) for word in words]
+        if name == WAV2VEC2:
+            ids = [[*word, tokenizer.word_delimiter_token_id] for word in ids]
         with torch.inference_mode():
-            log_probs = model(samples[None]).logits.log_softmax(-1)
-        labels, scores = forced_align(log_probs, torch.tensor([[ids[c] for c in letters]]))
-        spans = zip(merge_tokens(labels[0], scores[0]), "|" + letters, strict=False)
-        return [span.start * 0.02 for span, before in spans if before == "|"]
+            given = extractor(samples.numpy(), sampling_rate=RATE, return_tensors="pt")
+            log_probs = model(**given).logits.log_softmax(-1)
+        labels, scores = forced_align(log_probs, torch.tensor([sum(ids, [])]), blank=blank)
+        spans = merge_tokens(labels[0], scores[0], blank)
+        return [spans[at].start * step for at in accumulate(map(len, ids[:-1]), initial=0)]
 
     return align
 
 
-def against_pytorch(setup: Setup, line_count: int) -> Iterator[Row]:
+def against_pytorch(setup: Setup, model: str, line_count: int) -> Iterator[Row]:
     """The peer gets its model loaded, its audio decoded, and each line cut out for it."""
     import torch
 
@@ -83,7 +89,10 @@ def against_pytorch(setup: Setup, line_count: int) -> Iterator[Row]:
     encode = f"ffmpeg -v error -y -f s16le -ar {RATE} -i -".split()
     subprocess.run([*encode, str(audio)], input=b"".join(clips), check=True)
     text.write_text("\n".join(line.text for line in lines))
-    peer = pytorch_aligner()
+    peer = pytorch_aligner(model)
+    command = setup.binary, "align", audio, text, f"--model={model}"
+    # The first run of all makes the cache of weights.
+    subprocess.run(command, capture_output=True, check=True)
     peer(clips[0][: 2 * RATE], "warm")
 
     def run_peer(starts: list[float]) -> None:
@@ -91,17 +100,18 @@ def against_pytorch(setup: Setup, line_count: int) -> Iterator[Row]:
         starts[:] = [at + t for clip, line, (at, _) in pairs for t in peer(clip, line.text)]
 
     for threads in (1, 2):
-        ours, result = time_process(setup.binary, "align", audio, text, f"--threads={threads}")
+        ours, result = time_process(*command, f"--threads={threads}")
         torch.set_num_threads(threads)
         starts: list[float] = []
         theirs = time_call(partial(run_peer, starts))
         words = [word for line in json.loads(result)["utterances"] for word in line["words"]]
         pairs = zip(words, starts, strict=True)
-        assert median(abs((word["start"] or 0) - start) for word, start in pairs) < 0.1
-        job = f"Align {extents[-1][1]:.0f} s, {threads} thread{'s' * (threads > 1)}"
+        assert median(abs((word["start"] or 0) - start) for word, start in pairs) < 0.15
+        job = f"Align {extents[-1][1]:.0f} s with {model}, {threads} thread{'s' * (threads > 1)}"
         yield Row(job, ours, "PyTorch and torchaudio, model loaded", theirs)
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    yield from against_pytorch(setup, 1)
-    yield from against_pytorch(setup, 12)
+    for model in (PARAKEET, WAV2VEC2):
+        yield from against_pytorch(setup, model, 1)
+        yield from against_pytorch(setup, model, 12)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Audio: TypeAlias = "Path | ArrayLike"
+Channel: TypeAlias = int | Literal["mix"] | None
 SAMPLE_RATE = 16_000
 
 
@@ -28,6 +29,7 @@ class Options(TypedDict, total=False):
     model: Path | None
     language: str | None
     allow_mismatch: bool
+    channel: Channel
     device: str | None
     encoding: str | None
     tiers: str | Iterable[str]
@@ -46,6 +48,7 @@ class Aligner:
         model: Path | None = None,
         language: str | None = None,
         allow_mismatch: bool = False,
+        channel: Channel = None,
         device: str | None = None,
         encoding: str | None = None,
         tiers: str | Iterable[str] = (),
@@ -59,13 +62,16 @@ class Aligner:
 
             network = _torch.load(name or _native.CTC_MODEL, device)
         reading = encoding, None, listed(tiers)
-        self._native = _native.Aligner(engine, name, language, allow_mismatch, reading, network)
+        self._native = _native.Aligner(
+            engine, name, language, allow_mismatch, channel_name(channel), reading, network
+        )
         self._copy = partial(
             type(self),
             engine=engine,
             model=name,
             language=language,
             allow_mismatch=allow_mismatch,
+            channel=channel,
             device=device,
             encoding=encoding,
             tiers=reading[2],
@@ -98,14 +104,14 @@ class Aligner:
         blank: int = 0,
         audio: Audio | None = None,
         sample_rate: float = SAMPLE_RATE,
-        input_layer: ArrayLike | None = None,
+        frame_seconds: float = 0.02,
     ) -> Transcript:
-        """`align`, on the (T, C) output of a CTC model of your own, at 20 ms a frame.
+        """`align`, on the (T, C) output of your own CTC model, with a row each `frame_seconds`.
 
-        `vocabulary` names the classes; `|` or a space parts words. Boundaries are more exact with
-        the `audio`, and more again with `input_layer`, the (T, H) input of wav2vec2's transformer.
+        `vocabulary` names the classes: letters, where `|` or a space parts words, or word pieces,
+        where `▁` starts one. Boundaries are more exact with the `audio`.
         """
-        scores = _frames("log_probs", log_probs)
+        scores = _frames(log_probs)
         if isinstance(vocabulary, Mapping):
             names = {index: token for token, index in vocabulary.items()}
             vocabulary = [names.get(index, "") for index in range(max(names, default=-1) + 1)]
@@ -114,10 +120,7 @@ class Aligner:
                 f"log_probs has {scores.shape[1]} classes, the vocabulary has {len(vocabulary)}, "
                 f"and the blank is {blank}"
             )
-        layer = None if input_layer is None else _frames("input_layer", input_layer)
-        if layer is not None and len(layer) != len(scores):
-            raise ValueError(f"log_probs has {len(scores)} frames, and input_layer {len(layer)}")
-        emissions = (scores, list(vocabulary), blank, layer)
+        emissions = (scores, list(vocabulary), blank, frame_seconds)
         given = None if audio is None else sound(audio, sample_rate), _script(transcript)
         return _timed(self._native.align_emissions(emissions, *given, name_of(audio)), transcript)
 
@@ -131,6 +134,10 @@ def align(
 ) -> Transcript:
     """`Aligner(**options).align(audio, transcript)`. For many recordings, keep the `Aligner`."""
     return Aligner(**options).align(audio, transcript, sample_rate=sample_rate)
+
+
+def channel_name(channel: Channel) -> str | None:
+    return None if channel is None else str(channel)
 
 
 def sound(audio: Audio, sample_rate: float) -> _native._Sound:
@@ -165,12 +172,12 @@ def _script(transcript: Transcript | Path) -> _native._Source:
     return source(transcript)
 
 
-def _frames(name: str, values: ArrayLike) -> _native._Floats:
+def _frames(values: ArrayLike) -> _native._Floats:
     array = as_array(values)
     if array.ndim == 3 and len(array) == 1:
         array = array[0]
     if array.ndim != 2:
-        raise ValueError(f"{name} must have one row for each frame, not the shape {array.shape}")
+        raise ValueError(f"log_probs must have one row for each frame, not the shape {array.shape}")
     return as_floats(array)
 
 

@@ -14,7 +14,7 @@ _Parts: TypeAlias = tuple[str, str | None]
 _Reported: TypeAlias = tuple[_Parts, str]
 _Floats: TypeAlias = NDArray[np.float32]
 _Sound: TypeAlias = _Path | tuple[_Floats, int]
-_Network: TypeAlias = tuple[list[str], int, Callable[[_Floats], tuple[_Floats, _Floats]]]
+_Network: TypeAlias = tuple[list[str], int, float, Callable[[_Floats], _Floats]]
 _Job: TypeAlias = tuple[_Path, _Path, _Path]
 
 __all__ = [
@@ -113,6 +113,7 @@ class Aligner:
         model: str | None,
         language: str | None,
         allow_mismatch: bool,
+        channel: str | None,
         reading: _Reading,
         network: _Network | None,
     ) -> Aligner: ...
@@ -120,7 +121,7 @@ class Aligner:
     def align(self, audio: _Sound, source: _Source, name: str) -> _Reported: ...
     def align_emissions(
         self,
-        emissions: tuple[_Floats, list[str], int, _Floats | None],
+        emissions: tuple[_Floats, list[str], int, float],
         audio: _Sound | None,
         source: _Source,
         name: str,
@@ -155,5 +156,7 @@ def write_text(path: _Path, text: str) -> None: ...
 
 @final
 class Transcriber:
-    def __new__(cls, model: str | None, language: str | None) -> Transcriber: ...
+    def __new__(
+        cls, model: str | None, language: str | None, channel: str | None
+    ) -> Transcriber: ...
     def transcribe(self, audio: _Sound) -> _Reported: ...

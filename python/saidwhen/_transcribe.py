@@ -8,16 +8,19 @@ from collections.abc import Callable
 from functools import partial
 
 from . import _native
-from ._audio import SAMPLE_RATE, Audio, sound
+from ._audio import SAMPLE_RATE, Audio, Channel, channel_name, sound
 from ._transcript import Path, Transcript, from_parts
 
 
 class Transcriber:
     """A loaded Whisper model, for any number of recordings. Without `language`, it is detected."""
 
-    def __init__(self, *, model: Path | None = None, language: str | None = None) -> None:
-        self._native = _native.Transcriber(None if model is None else os.fspath(model), language)
-        self._copy = partial(type(self), model=model, language=language)
+    def __init__(
+        self, *, model: Path | None = None, language: str | None = None, channel: Channel = None
+    ) -> None:
+        name = None if model is None else os.fspath(model)
+        self._native = _native.Transcriber(name, language, channel_name(channel))
+        self._copy = partial(type(self), model=model, language=language, channel=channel)
 
     def __reduce__(self) -> tuple[Callable[[], Transcriber], tuple[()]]:
         """Only its options are pickled. The copy loads the model again."""
@@ -38,6 +41,8 @@ def transcribe(
     sample_rate: float = SAMPLE_RATE,
     model: Path | None = None,
     language: str | None = None,
+    channel: Channel = None,
 ) -> Transcript:
     """`Transcriber(…).transcribe(audio)`. For many recordings, keep the `Transcriber`."""
-    return Transcriber(model=model, language=language).transcribe(audio, sample_rate=sample_rate)
+    transcriber = Transcriber(model=model, language=language, channel=channel)
+    return transcriber.transcribe(audio, sample_rate=sample_rate)

@@ -245,3 +245,13 @@ fn uneven_costs_break_symmetry_and_stripping() {
     // With a shared 0 in front, it is cheaper to delete that and turn the 1 into it.
     assert_eq!(distance(&[0, 1], &[0]), 2.0);
 }
+
+#[test]
+fn cheap_gaps_let_the_path_stray_far_from_the_diagonal() {
+    // A gap costs a quarter, a pairing of unlike symbols a half, and keeping a symbol nothing.
+    let weights = Arbitrary([&[1; 8][..], &[0; 4], &[2; 32]].concat());
+    let middle = (0..200_u32).map(|at| 2 + (at.count_ones() % 2) as u8);
+    let a: Vec<u8> = [0; 70].into_iter().chain(middle.clone()).collect();
+    let b: Vec<u8> = middle.chain([1; 70]).collect();
+    assert_eq!(table::align(&a, &b, &weights, Transposition::None).unwrap().cost, 35.0);
+}

@@ -2,7 +2,9 @@
 //!
 //! ```text
 //! dump samples AUDIO
-//! dump emissions|input-layer AUDIO MODEL int8|f32
+//! dump phones AUDIO
+//! dump emissions AUDIO MODEL int8|f32
+//! dump parakeet-layers AUDIO MODEL int8|f32        each block's input, the last one's output, emissions
 //! dump whisper-mel AUDIO MODEL
 //! dump whisper-tokens MODEL TEXT
 //! dump whisper-forced AUDIO MODEL int8|f32 TEXT     log-probabilities, then attention scores
@@ -14,7 +16,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use acoustic::{Audio, Precision, Wav2Vec2, Whisper};
+use acoustic::{Audio, Parakeet, Precision, Wav2Vec2, Whisper};
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -36,13 +38,38 @@ fn dump(arguments: &[&str]) -> Result<(), Box<dyn Error>> {
     let start = Instant::now();
     match *arguments {
         ["samples", audio] => write(&Audio::open(audio)?.read_all()?)?,
-        [what @ ("emissions" | "input-layer"), audio, model, arithmetic] => {
+        ["phones", audio] => {
+            let samples = Audio::open(audio)?.read_all()?;
+            eprintln!("loaded after {:.3?}", start.elapsed());
+            let mut spectra = acoustic::phones::Spectra::default();
+            spectra.push(&samples);
+            let frames = (spectra.seconds() * acoustic::phones::FRAMES_PER_SECOND) as usize;
+            for first in (0..frames).step_by(1000) {
+                let scores = spectra.phones(first..frames.min(first + 1000));
+                write(&[scores.log_probs, scores.near].concat())?;
+            }
+        }
+        ["emissions", audio, model, arithmetic]
+            if acoustic::model_type(model)? == "parakeet_ctc" =>
+        {
+            let model = Parakeet::load_as(model, precision(arithmetic))?;
+            eprintln!("loaded after {:.3?}", start.elapsed());
+            for window in model.emissions(Audio::open(audio)?) {
+                write(&window?.log_probs)?;
+            }
+        }
+        ["emissions", audio, model, arithmetic] => {
             let model = Wav2Vec2::load_as(model, precision(arithmetic))?;
             eprintln!("loaded after {:.3?}", start.elapsed());
             for window in model.emissions(Audio::open(audio)?) {
-                let window = window?;
-                write(if what == "emissions" { &window.log_probs } else { &window.input_layer })?;
+                write(&window?.log_probs)?;
             }
+        }
+        ["parakeet-layers", audio, model, arithmetic] => {
+            let (model, mut all) = (Parakeet::load_as(model, precision(arithmetic))?, Vec::new());
+            let log_probs =
+                model.run(&Audio::open(audio)?.read_all()?, |state| all.extend(state))?;
+            write(&[all, log_probs].concat())?;
         }
         ["whisper-mel", audio, model] => {
             write(&Whisper::load(model)?.log_mel(&Audio::open(audio)?.read_all()?))?;

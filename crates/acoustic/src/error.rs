@@ -19,6 +19,8 @@ pub enum Error {
     TruncatedAudio { path: PathBuf, cause: String },
     #[error("a sample rate of {0} Hz is outside the range of 1,000 to 768,000 Hz")]
     SampleRate(u32),
+    #[error("there is no channel {channel}: the recording has {channels}")]
+    Channel { channel: usize, channels: usize },
     #[error("the recording is empty or silent")]
     Silent,
     #[error(

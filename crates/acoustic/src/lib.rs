@@ -33,18 +33,23 @@ mod audio;
 mod error;
 mod mel;
 mod nn;
+mod parakeet;
+pub mod phones;
 mod precision;
 mod store;
 mod wav2vec2;
 pub mod whisper;
+mod windows;
 
 pub use audio::Audio;
 pub use error::Error;
 pub use mel::{Mel, MelOptions};
+pub use parakeet::Parakeet;
 pub use precision::Precision;
 pub use store::model_type;
-pub use wav2vec2::{Excerpt, Wav2Vec2, Window, excerpts};
+pub use wav2vec2::Wav2Vec2;
 pub use whisper::Whisper;
+pub use windows::{Excerpt, Framing, Window, excerpts};
 
 /// Samples per second of everything that this crate yields and its models take.
 pub const SAMPLE_RATE: usize = 16_000;

@@ -40,12 +40,18 @@ impl Mel {
     /// # Panics
     /// If a length or the number of bins is zero.
     pub fn new(options: MelOptions) -> Self {
+        Self::with_hann_period(options, options.window)
+    }
+
+    /// A period of one less than the window makes it symmetric.
+    pub(crate) fn with_hann_period(options: MelOptions, period: usize) -> Self {
         let MelOptions { window, hop, fft, bins, low_hz, high_hz } = options;
         assert!(window > 0 && hop > 0 && fft > 0 && bins > 0, "{options:?}");
         let lines = fft / 2 + 1;
 
         let circle = |steps: usize| (0..steps).map(move |i| TAU * i as f64 / steps as f64);
-        let hann: Vec<f64> = circle(window).map(|angle| 0.5 - 0.5 * angle.cos()).collect();
+        let hann: Vec<f64> =
+            circle(period).cycle().take(window).map(|angle| 0.5 - 0.5 * angle.cos()).collect();
         let mut basis = Vec::with_capacity(2 * lines * window);
         for wave in [f64::cos, f64::sin] {
             let wave: Vec<f64> = circle(fft).map(wave).collect();
@@ -77,6 +83,15 @@ impl Mel {
     /// Frame `i` covers `samples[i * hop..][..window]`. Nothing is padded, so to stream, keep the
     /// samples from the start of the first frame that did not fit.
     pub fn log_power(&self, samples: &[f32]) -> Vec<f32> {
+        self.spectra(samples, |power| power.max(Self::FLOOR).ln())
+    }
+
+    /// [`Mel::log_power`], with another function of the power.
+    pub(crate) fn spectra(
+        &self,
+        samples: &[f32],
+        compress: impl Fn(f32) -> f32 + Sync,
+    ) -> Vec<f32> {
         let MelOptions { window, hop, bins, .. } = self.options;
         let frames = Rows::sliding(samples, window, hop);
         let lines = self.filters.inputs();
@@ -91,7 +106,7 @@ impl Mel {
                 }
             }
             self.filters.apply_into(Rows::dense(&power, lines), spectra);
-            spectra.iter_mut().for_each(|power| *power = power.max(Self::FLOOR).ln());
+            spectra.iter_mut().for_each(|power| *power = compress(*power));
         });
         spectra
     }

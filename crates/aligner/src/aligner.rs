@@ -2,16 +2,16 @@
 
 use std::sync::OnceLock;
 
-use acoustic::{Audio, Wav2Vec2, Whisper, Window};
+use acoustic::{Audio, Parakeet, Whisper, Window};
 use model::{Language, Transcript};
 
+use crate::channels::{self, Levels, OwnSpeech};
 use crate::engine::ctc::{Ctc, Heard, Network, Vocabulary};
-use crate::engine::seam::{Model, Progress, Recording};
+use crate::engine::seam::{Model, Progress};
 use crate::error::Error;
-use crate::features::Features;
 use crate::language;
 use crate::options::{Engine, Options};
-use crate::pipeline::Run;
+use crate::pipeline::{Run, Side};
 use crate::script::Script;
 use crate::summary::Alignment;
 
@@ -25,7 +25,9 @@ pub struct Aligner {
 
 impl Aligner {
     /// The default CTC model's name, for another runtime to load.
-    pub const CTC_MODEL: &str = Wav2Vec2::DEFAULT;
+    pub const CTC_MODEL: &str = Parakeet::DEFAULT;
+    /// A CTC model for English that is a sixth of the download, and hears less in noise.
+    pub const SMALL_CTC_MODEL: &str = acoustic::Wav2Vec2::DEFAULT;
 
     /// Loads nothing yet.
     pub fn new(options: Options) -> Self {
@@ -71,14 +73,57 @@ impl Aligner {
         let engine = self.engine(language.as_ref())?;
         let model = self.model(engine)?;
         model.check(&script.words, language.as_ref())?;
-        let (recording, features) = model.listen(audio, language.as_ref(), progress)?;
-        self.finish(script, &*recording, Some(&features), engine, language, progress)
+        let named = channels::named(&script, audio.channels());
+        let could_be_apart = named.is_some() || !script.has_one_voice();
+        let levels = match self.options.channel {
+            None if could_be_apart => Some(Levels::of(&audio, progress)?),
+            _ => None,
+        };
+        // Files that know nothing of channels put every line on the first.
+        let is_apart = |levels: &Levels| {
+            !levels.talkers.is_empty() || named.iter().flatten().any(|&channel| channel > 0)
+        };
+        let Some(levels) = levels.filter(is_apart) else {
+            let chosen = self.options.channel.map(|it| channels::chosen(&audio, it)).transpose()?;
+            let (recording, spectra) =
+                model.listen(chosen.unwrap_or(audio), language.as_ref(), progress)?;
+            let lines = (0..script.lines.len()).collect();
+            let side = Side { recording: &*recording, spectra: Some(&spectra), lines };
+            return self.finish(script, &[side], engine, language, progress);
+        };
+
+        let mut used = named.clone().unwrap_or_else(|| levels.talkers.clone());
+        used.sort_unstable();
+        used.dedup();
+        let share = |seconds: f64| progress(seconds / used.len() as f64);
+        let listen = |&channel| model.listen(audio.channel(channel)?, language.as_ref(), &share);
+        let heard = used.iter().map(listen).collect::<Result<Vec<_>, _>>()?;
+        let own: Vec<_> = (used.iter().zip(&heard))
+            .map(|(&channel, it)| OwnSpeech { recording: &*it.0, levels: &levels, channel })
+            .collect();
+        let by_line = match named {
+            Some(named) => named,
+            None => {
+                channels::find_speakers(&script, &own)?.into_iter().map(|it| used[it]).collect()
+            }
+        };
+        let sides = own.iter().zip(&heard).map(|(recording, (_, spectra))| {
+            let lines = (0..by_line.len()).filter(|&line| by_line[line] == recording.channel);
+            Side { recording, spectra: Some(spectra), lines: lines.collect() }
+        });
+        let sides: Vec<_> = sides.filter(|side| !side.lines.is_empty()).collect();
+        let speakers = script.lines.iter().zip(&by_line);
+        let speakers =
+            speakers.map(|(line, channel)| (line.speaker.to_owned(), channel + 1)).collect();
+        let mut alignment = self.finish(script, &sides, engine, language, progress)?;
+        alignment.summary.channels = speakers;
+        Ok(alignment)
     }
 
     /// [`Aligner::align`], on the output of a CTC model that ran elsewhere. No model is loaded.
     ///
-    /// `windows` follow one another, at 20 ms a frame; one may hold the whole recording. Their
-    /// `samples` and `input_layer` may be empty, which makes boundaries less exact.
+    /// `windows` follow one another, at the vocabulary's frame step; one may hold the whole
+    /// recording. Their `samples` may be empty, which makes boundaries less exact.
     pub fn align_emissions(
         &self,
         windows: impl IntoIterator<Item = Result<Window, Error>>,
@@ -89,25 +134,25 @@ impl Aligner {
         let script = Script::of(transcript)?;
         let language = self.language(&script);
         vocabulary.check(&script.words, language.as_ref().is_none_or(Language::is_english))?;
-        let (recording, features) =
+        let (recording, spectra) =
             Heard::collect(windows.into_iter(), vocabulary, language.as_ref(), progress)?;
-        let features = recording.has_samples.then_some(&features);
-        self.finish(script, &recording, features, Engine::Ctc, language, progress)
+        let (spectra, lines) = (recording.has_samples.then_some(&spectra), 0..script.lines.len());
+        let side = Side { recording: &recording, spectra, lines: lines.collect() };
+        self.finish(script, &[side], Engine::Ctc, language, progress)
     }
 
     fn finish(
         &self,
         script: Script,
-        recording: &dyn Recording,
-        features: Option<&Features>,
+        sides: &[Side],
         engine: Engine,
         language: Option<Language>,
         progress: Progress,
     ) -> Result<Alignment, Error> {
         let allow_mismatch = self.options.allow_mismatch;
-        let (timed, is_retimed) =
-            Run { recording, features, language, allow_mismatch, progress }.time(script)?;
-        Ok(Alignment::new(timed, engine, recording.duration(), is_retimed))
+        let (timed, is_retimed) = Run { language, allow_mismatch, progress }.time(script, sides)?;
+        let duration = sides.iter().map(|side| side.recording.duration()).max().unwrap_or(0);
+        Ok(Alignment::new(timed, engine, duration, is_retimed))
     }
 
     fn language(&self, script: &Script) -> Option<Language> {
@@ -118,7 +163,7 @@ impl Aligner {
         let foreign = language.filter(|language| !language.is_english());
         match (self.options.engine, self.options.model.as_deref(), foreign) {
             (Some(Engine::Whisper), ..) | (None, None, Some(_)) => Ok(Engine::Whisper),
-            (_, None | Some(Self::CTC_MODEL), Some(language)) => {
+            (_, None | Some(Self::CTC_MODEL | Self::SMALL_CTC_MODEL), Some(language)) => {
                 Err(Error::Language(language.clone()))
             }
             (None, Some(name), _) => {

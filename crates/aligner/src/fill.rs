@@ -6,7 +6,9 @@ use model::{Doubt, Millis, Timing};
 
 use crate::judge::Verdict;
 use crate::script::{Script, size};
-use crate::tuning::fill::{FASTEST, PAUSES, SLOWEST, STRETCH_GAP, STRETCH_WORDS, USUAL};
+use crate::tuning::fill::{
+    FASTEST, PAUSES, SLOWEST, STRETCH_GAP, STRETCH_MARGIN, STRETCH_WORDS, USUAL,
+};
 
 /// Gives each run of untimed words, of lines that follow one another, the gap between its timed
 /// neighbours, within its line's bounds. Words that it has no room or no speech for stay untimed.
@@ -93,22 +95,34 @@ fn spoken_in(gap: Millis, speech: &[Millis]) -> Option<Millis> {
     Some(spoken.within(gap))
 }
 
-/// The stretches of speech that no timed word touches.
-pub(crate) fn untranscribed(verdicts: &[Verdict], speech: &[Millis], duration: u64) -> Vec<Millis> {
+/// The stretches of speech that no timed word touches. A word or two may be a breath or a cough, so
+/// they count only if the gap around them `is_speech`.
+pub(crate) fn untranscribed(
+    verdicts: &[Verdict],
+    speech: &[Millis],
+    duration: u64,
+    is_speech: impl Fn(Millis) -> bool,
+) -> Vec<Millis> {
     let mut timed: Vec<Millis> = verdicts.iter().filter_map(|word| word.timing.span()).collect();
     timed.sort_by_key(|span| span.start);
     let (mut timed, mut covered_to) = (timed.into_iter().peekable(), 0);
-    let explained = speech.iter().map(|&word| {
-        while let Some(span) = timed.next_if(|span| span.start < word.end) {
+    // Each word that was heard, and the gap between timed words that holds its middle.
+    let in_gaps = speech.iter().map(|&word| {
+        while let Some(span) = timed.next_if(|span| span.start <= word.middle()) {
             covered_to = covered_to.max(span.end);
         }
-        (word, covered_to > word.start)
+        let gap = Millis { start: covered_to, end: timed.peek().map_or(duration, |it| it.start) };
+        (word, (covered_to <= word.middle() && gap.start < gap.end).then_some(gap))
     });
-    Vec::from_iter(explained)
-        .chunk_by(|a, b| !a.1 && !b.1 && b.0.start < a.0.end + STRETCH_GAP)
-        .filter(|words| words.len() >= STRETCH_WORDS)
-        .filter_map(|words| Millis::around(words.iter().map(|word| word.0)))
-        .map(|span| Millis { end: span.end.min(duration), ..span })
+    let stretch = |words: &[(Millis, Option<Millis>)]| {
+        let (heard, gap) = (Millis::around(words.iter().map(|it| it.0))?, words[0].1?);
+        let is_sure = words.len() >= STRETCH_WORDS;
+        (is_sure || is_speech(heard.widened(STRETCH_MARGIN, duration).within(gap)))
+            .then(|| heard.within(gap))
+    };
+    Vec::from_iter(in_gaps)
+        .chunk_by(|a, b| a.1 == b.1 && b.0.start < a.0.end + STRETCH_GAP)
+        .filter_map(stretch)
         .collect()
 }
 
@@ -130,10 +144,15 @@ mod tests {
     }
 
     #[test]
-    fn three_words_that_nothing_explains_are_a_stretch() {
+    fn three_words_that_nothing_explains_are_a_stretch_and_so_are_fewer_that_sound_like_speech() {
         let speech =
             [0, 500, 1000, 1500, 2000, 2500].map(|start| Millis { start, end: start + 400 });
         let words = verdicts(&[(0, 400), (2000, 2400)], 1.0);
-        assert_eq!(untranscribed(&words, &speech, 3000), [Millis { start: 500, end: 1900 }]);
+        assert_eq!(
+            untranscribed(&words, &speech, 3000, |_| false),
+            [Millis { start: 500, end: 1900 }]
+        );
+        let with_fewer = untranscribed(&words, &speech, 3000, |gap| gap.start == 2400);
+        assert_eq!(with_fewer[1..], [Millis { start: 2500, end: 2900 }]);
     }
 }

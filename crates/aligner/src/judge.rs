@@ -9,19 +9,35 @@ use crate::engine::seam::{Answer, Found};
 use crate::script::{Script, size};
 use crate::tuning::fill::USUAL;
 use crate::tuning::judge::{
-    AROUND, AROUND_PLAUSIBLE, ATTENDED, CLEAR, CUT_OFF, LEAST_COUNTED, MATCHED, NEIGHBOURS, OWN,
-    RECOGNISED, RUN_LETTERS, SHORTEST, WELL_FOUND,
+    AROUND, AROUND_PLAUSIBLE, ATTENDED, CLEAR, CUT_OFF, ENOUGH_WORDS, LEAST_COUNTED, MATCHED,
+    NEIGHBOURS, OWN, RECOGNISED, RUN_LETTERS, SHORTEST, WELL_FOUND,
 };
 
 /// What is believed of one word. The later stages pass it on.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Verdict {
     pub timing: Timing<u64>,
+    /// How well the engine heard it.
     pub confidence: f64,
     /// The confidence of the words around it, if it could be believed at all.
     pub support: f64,
     /// How it was read. That is empty if it was not found, and `None` if it could not be sought.
     pub spoken: Option<String>,
+    /// How well its phones fit, once it is refined.
+    pub sound: Option<Sound>,
+    /// That it was said where it is, once that is weighed too.
+    pub probability: Option<f64>,
+}
+
+/// What the phone network says of a word.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Sound {
+    /// Nats a frame by which its phones fall short of the likeliest.
+    pub shortfall: f64,
+    /// Seconds by which its edges left those that the search gave, at most.
+    pub moved: f64,
+    /// Whether another speaker's turn is at hand.
+    pub is_crowded: bool,
 }
 
 impl Verdict {
@@ -36,13 +52,28 @@ pub(crate) fn confidence(word: &Found) -> f64 {
     was_said * word.attention.map_or(1.0, |share| (share / ATTENDED).min(1.0))
 }
 
-/// How many words were heard, if they are too few for this to be the transcript's recording.
-/// `speech` is about how many words the recording has, or 0 if that is not known.
-pub(crate) fn too_few(verdicts: &[Verdict], speech: usize) -> Option<usize> {
-    let sought = verdicts.iter().filter(|word| word.spoken.is_some()).count();
-    let heard = verdicts.iter().filter(|word| word.support >= AROUND_PLAUSIBLE).count();
-    let could_match = if speech == 0 { sought } else { sought.min(speech) };
-    ((heard as f64) < MATCHED * could_match as f64).then_some(heard)
+/// How much of a transcript was heard in its recording.
+#[derive(Default)]
+pub(crate) struct Match {
+    heard: usize,
+    possible: usize,
+    is_hard: bool,
+}
+
+impl Match {
+    /// `speech` is about how many words the recording has, or 0 if that is not known.
+    pub fn add(&mut self, verdicts: &[Verdict], speech: usize, is_clear: bool) {
+        self.is_hard |= !is_clear;
+        let sought = verdicts.iter().filter(|word| word.spoken.is_some()).count();
+        self.heard += verdicts.iter().filter(|word| word.support >= AROUND_PLAUSIBLE).count();
+        self.possible += if speech == 0 { sought } else { sought.min(speech) };
+    }
+
+    /// How many words were heard, if they are too few for this to be the transcript's recording.
+    pub fn too_few(&self) -> Option<usize> {
+        let is_evident = !self.is_hard || self.possible >= ENOUGH_WORDS;
+        (is_evident && (self.heard as f64) < MATCHED * self.possible as f64).then_some(self.heard)
+    }
 }
 
 pub(crate) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec<Verdict> {
@@ -74,7 +105,13 @@ pub(crate) fn judge(script: &Script, answers: Vec<Answer>, duration: u64) -> Vec
                 () if word.span.end > duration => Timing::Estimated(span, Doubt::CutOff),
                 () => Timing::Measured(span),
             };
-            Verdict { timing, confidence: confidence(&word), support, spoken: Some(word.spoken) }
+            Verdict {
+                timing,
+                confidence: confidence(&word),
+                support,
+                spoken: Some(word.spoken),
+                ..Verdict::default()
+            }
         }
         Answer::Missing => Verdict { spoken: Some(String::new()), ..Verdict::default() },
         Answer::Unspellable => Verdict::default(),

@@ -7,7 +7,9 @@
 //! | `place` | Gives each phrase a rough time, and gathers phrases into passages |
 //! | `search` | Has the engine find each passage's words |
 //! | `judge` | Decides which of them were heard |
+//! | `crosstalk` | Places the words that were lost under another speaker's turn |
 //! | `refine` | Moves each boundary to where the sound changes |
+//! | `calibrate` | Turns all the evidence into a probability |
 //! | `fill` | Estimates the rest, and finds speech that no word explains |
 //! | `repair` | Keeps to given times, and to the rules for bullets |
 //!
@@ -29,30 +31,31 @@
 //! ```
 
 mod aligner;
+mod calibrate;
+mod channels;
+mod crosstalk;
 mod engine;
 mod error;
-mod features;
 mod fill;
 mod judge;
 mod language;
 mod options;
 mod pipeline;
 mod place;
-mod prior;
 mod refine;
 mod repair;
 mod script;
 mod search;
+mod spans;
 mod summary;
 pub mod transcribe;
 mod tuning;
 
-pub use acoustic::{Audio, Window};
+pub use acoustic::{Audio, Framing, Window};
 
 pub use self::aligner::Aligner;
 pub use engine::ctc::{Frames, Network, Vocabulary};
 pub use engine::seam::Progress;
 pub use error::Error;
-pub use options::{Engine, Options, UnknownEngine};
-pub use refine::training;
+pub use options::{Channel, Engine, Options, UnknownChannel, UnknownEngine};
 pub use summary::{Alignment, Summary};

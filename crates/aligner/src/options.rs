@@ -1,5 +1,6 @@
 //! How to align.
 
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use model::Language;
@@ -10,7 +11,7 @@ use serde::Serialize;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
-    /// wav2vec2: the faster and more exact, with a model for each language.
+    /// Parakeet or wav2vec2: the faster and more exact, with a model for each language.
     Ctc,
     /// Whisper: one model for 99 languages.
     Whisper,
@@ -33,6 +34,34 @@ pub struct Options {
     pub language: Option<Language>,
     /// Whether to give a result even when the recording seems not to be the transcript's.
     pub allow_mismatch: bool,
+    /// What to listen to. By default, each speaker's own channel if they have one, and else the mix.
+    pub channel: Option<Channel>,
+}
+
+/// The part of a recording to listen to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    /// All channels, averaged.
+    Mix,
+    /// One channel, counted from 1.
+    Only(NonZeroUsize),
+}
+
+/// Text that names no [`Channel`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("channel is {0:?}, not mix or a number from 1")]
+pub struct UnknownChannel(String);
+
+impl FromStr for Channel {
+    type Err = UnknownChannel;
+
+    fn from_str(name: &str) -> Result<Self, UnknownChannel> {
+        if name.eq_ignore_ascii_case("mix") {
+            return Ok(Self::Mix);
+        }
+        name.parse().map(Self::Only).map_err(|_| UnknownChannel(name.to_owned()))
+    }
 }
 
 impl Engine {

@@ -53,7 +53,7 @@ pub(crate) struct Plan<'a> {
 pub(crate) fn plan<'a>(script: &'a Script, recording: &dyn Recording) -> Result<Plan<'a>, Error> {
     let duration = recording.duration();
     let mut phrases = cut(script);
-    let one_voice = script.lines.iter().all(|line| line.speaker == script.lines[0].speaker);
+    let one_voice = script.has_one_voice();
     let untimed = phrases.iter().any(|phrase| !phrase.is_given() && !phrase.words.is_empty());
     if untimed && !(one_voice && duration <= recording.habits().usual_passage) {
         recover(script, &mut phrases, recording)?;

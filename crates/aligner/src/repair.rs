@@ -5,7 +5,6 @@ use utr::Slot;
 
 use crate::judge::Verdict;
 use crate::script::Script;
-use crate::tuning::judge::CLEAR;
 use crate::tuning::repair::LEAST_LENGTH;
 
 /// A doubtful word is no reason to widen the time that came with its line.
@@ -13,12 +12,14 @@ pub(crate) fn hold_to_given_times(script: &Script, verdicts: &mut [Verdict]) {
     for line in &script.lines {
         let Some(given) = line.given else { continue };
         let verdicts = &mut verdicts[line.words.clone()];
-        let sure = verdicts.iter().filter(|word| word.confidence >= CLEAR);
+        let sure = verdicts.iter().filter(|word| word.is_clear());
         let limits = sure.filter_map(|word| word.timing.span()).fold(given, Millis::union);
         for word in verdicts {
             let held = word.timing.span().map(|span| span.within(limits));
             if held.is_some_and(|held| held.length() > 0) {
-                word.timing = word.timing.at(held);
+                move_to(word, held);
+            } else if script.transcript.has_bullets {
+                (word.timing, word.probability) = (Timing::Untimed, Some(0.0));
             }
         }
     }
@@ -46,15 +47,18 @@ pub(crate) fn confine_to_given_times(script: &Script, verdicts: &mut [Verdict]) 
     }
 }
 
-/// A word that loses half of its own time is only an estimate.
+/// A word that loses half of its own time is only an estimate, and no likelier than not.
 fn move_to(word: &mut Verdict, span: Option<Millis>) {
     let is_kept = word
         .timing
         .span()
         .zip(span)
         .is_some_and(|(own, new)| 2 * own.within(new).length() > own.length());
-    word.timing =
-        if is_kept { word.timing.at(span) } else { word.timing.at(span).doubted(Doubt::Moved) };
+    word.timing = word.timing.at(span);
+    if !is_kept {
+        word.timing = word.timing.doubted(Doubt::Moved);
+        word.probability = word.probability.map(|it| it / 2.0);
+    }
 }
 
 /// The time of each line. Bullets are made valid, and their words are kept within them.

@@ -19,7 +19,7 @@ pub(crate) struct Word {
     pub is_joined: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Line<'a> {
     pub utterance: &'a Utterance,
     pub speaker: &'a str,
@@ -55,6 +55,21 @@ impl<'a> Script<'a> {
             }
         }
         if script.words.is_empty() { Err(Error::NoWords) } else { Ok(script) }
+    }
+
+    /// Some of its lines, as a script of their own.
+    pub fn only(&self, lines: &[usize]) -> Self {
+        let mut part = Self { transcript: self.transcript, words: Vec::new(), lines: Vec::new() };
+        for line in lines.iter().map(|&line| &self.lines[line]) {
+            let first = part.words.len();
+            part.words.extend_from_slice(&self.words[line.words.clone()]);
+            part.lines.push(Line { words: first..part.words.len(), ..line.clone() });
+        }
+        part
+    }
+
+    pub fn has_one_voice(&self) -> bool {
+        self.lines.iter().all(|line| line.speaker == self.lines[0].speaker)
     }
 
     fn add(&mut self, utterance: &'a Utterance) {

@@ -1,5 +1,7 @@
 //! How an alignment went.
 
+use std::collections::BTreeMap;
+
 use model::{Language, Span, Status, Transcript, clock, seconds};
 use serde::Serialize;
 
@@ -38,6 +40,9 @@ pub struct Summary {
     pub untranscribed: Vec<(f64, f64)>,
     /// Whether the transcript's own times were set aside, because its words are elsewhere.
     pub retimed: bool,
+    /// Each speaker's channel, counted from 1, if they were timed apart.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub channels: BTreeMap<String, usize>,
 }
 
 impl Alignment {
@@ -63,6 +68,7 @@ impl Alignment {
             unaligned: count(Status::Unaligned),
             untranscribed: stretches.map(|&Span { start, end }| (start, end)).collect(),
             retimed,
+            channels: BTreeMap::new(),
         };
         Self { transcript, summary }
     }
@@ -83,8 +89,9 @@ impl Summary {
             let listed: Vec<_> =
                 listed.map(|&(a, b)| format!("{}-{}", clock(a), clock(b))).collect();
             let more = if stretches.len() > LISTED { ", …" } else { "" };
+            let decimals = usize::from(total < 1.0);
             warnings.push(format!(
-                "the transcript leaves out {total:.0} s of speech: {}{more}",
+                "the transcript leaves out {total:.decimals$} s of speech: {}{more}",
                 listed.join(", ")
             ));
         }

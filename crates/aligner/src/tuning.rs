@@ -1,7 +1,8 @@
 //! Every threshold of the aligner, by stage.
 //!
-//! Each has its unit, and one of three origins. *Fitted* values were chosen for the lowest error on
-//! the gate's `timit` set. *Set* values were chosen by reasoning, then checked on planted emissions
+//! Each has its unit, and one of four origins. *Fitted* values were chosen for the lowest error on
+//! the gate's `timit` and `noise` sets, and *tuned* ones on speakers set aside from training.
+//! *Set* values were chosen by reasoning, then checked on planted emissions
 //! and by the gate. *Fixed* values follow from a model or a format. `benches/run accuracy` is the
 //! gate: run it after any change here.
 //!
@@ -69,7 +70,7 @@ pub(crate) mod judge {
     /// Milliseconds, and a share of the other words' time a letter. Set. A word that ends so near the
     /// recording's end, and is quicker than this, was cut off: whole last words are slow.
     pub const CUT_OFF: (u64, f64) = (60, 0.7);
-    /// Confidence. Set. The least of a word that is called aligned.
+    /// Confidence. Set. The least of a word that counts as heard.
     pub const OWN: f64 = 0.4;
     /// Confidence. Set. The least of the words around it.
     pub const AROUND: f64 = 0.65;
@@ -86,43 +87,91 @@ pub(crate) mod judge {
     pub const WELL_FOUND: (usize, f64) = (2, 0.75);
     /// Share of the text, and of the speech. Set. With less matched, they do not belong together.
     pub const MATCHED: f64 = 0.2;
+    /// Words. Set. Where the model is unsure, fewer are too little to refuse a recording by.
+    pub const ENOUGH_WORDS: usize = 15;
 
     const _: () = assert!(OWN < AROUND_PLAUSIBLE && AROUND_PLAUSIBLE < AROUND);
     // A recognised word must count as clearly heard, and a clear one as aligned.
     const _: () = assert!(AROUND < CLEAR && CLEAR <= RECOGNISED);
 }
 
+/// Placing words that were lost under another speaker's turn. All are tuned.
+pub(crate) mod crosstalk {
+    /// Milliseconds. A turn is taken to reach this far past its words.
+    pub const REACH: u64 = 300;
+    /// Letters. What a word takes beyond its own.
+    pub const WORD_LETTERS: f64 = 1.0;
+}
+
 /// Moving boundaries to where the sound changes.
 pub(crate) mod refine {
-    /// Fitted. Frames that are close in time say much the same, so their evidence is discounted.
-    pub const EVIDENCE_WEIGHT: f32 = 0.2;
-    /// Seconds. Set. Less speech than this teaches the Gaussians their own mistakes.
-    pub const LEAST_SECONDS_TO_ADAPT: f64 = 20.0;
-    /// Rounds of adapting, for English and otherwise. Set. The prior knows English sounds only.
-    pub const ROUNDS: (usize, usize) = (1, 3);
-    /// Frames. Set. In adapting, the prior counts as this many of each sound.
-    pub const PRIOR_FRAMES: f32 = 50.0;
+    /// How far the phone network's deep path and its near one are believed. Frames that are close
+    /// in time say much the same, so their evidence is discounted.
+    pub type Weights = [f32; 2];
+
+    /// Fitted. In clean sound, and in noise or crosstalk.
+    pub const WHEN_CLEAN: Weights = [0.08, 0.2];
+    pub const WHEN_NOISY: Weights = [0.16, 0.08];
+    /// Nats. Fitted. The contrast of noisy sound and of clean sound.
+    pub const CONTRASTS: [f32; 2] = [1.0, 2.2];
+    /// Nats. Fitted. What a frame pays for lying outside the span that the search gave.
+    pub const STRAYING: f32 = 0.2;
+    /// Nats. Tuned. What a frame of speech that is in no word pays, against its likeliest phone.
+    pub const OTHER_SPEECH_COST: f32 = 2.5;
+    /// Nats. Tuned. The same, near a word that the engine heard and the transcript lacks.
+    pub const UNTOLD_SPEECH_COST: f32 = 0.7;
+    /// Seconds. Fitted. Out of silence, a sound shows this long before it starts.
+    pub const ONSET_SECONDS: f64 = 0.012;
+    /// Seconds. Tuned. A word may be held this long past its span, and a doubtful one start so early.
+    pub const HELD_SECONDS: f64 = 1.0;
+    /// Seconds. Tuned. How far an edge may move where another's speech could draw it away.
+    pub const CROWDED_SLACK: f64 = 0.25;
+    /// Seconds. Set. A shorter gap between words is no pause.
+    pub const SLIVER_SECONDS: f64 = 0.02;
+    /// Seconds. Set. Less speech than this is no word.
+    pub const LEAST_SPEECH_SECONDS: f64 = 0.12;
     /// Seconds. Set. Words closer than this are first taken to touch.
     pub const TOUCHING_SECONDS: f64 = 0.12;
     /// Seconds. Set. A longer pause always ends a phrase.
     pub const LONGEST_PAUSE_SECONDS: f64 = 0.8;
     /// Seconds. Set. It bounds the work on one phrase.
     pub const LONGEST_PHRASE_SECONDS: f64 = 15.0;
-    /// Seconds. Set. How much audio a phrase takes on each side of its words.
-    pub const MARGIN_SECONDS: f64 = 0.3;
-    /// Frames. Fixed. Out of silence, a sound shows half a window before it starts.
-    pub const ONSET_FRAMES: f64 = 1.0;
-    /// Nats. Fitted. What a frame of speech that is in no word pays, against its likeliest sound.
-    pub const OTHER_SPEECH_COST: f32 = 11.0;
-    /// Frames. Set. A phrase's own mean is blended with this many of the recording's.
-    pub const RECORDING_MEAN_FRAMES: f32 = 100.0;
-    /// Natural logarithm of power: 50 dB. Set. Below the loudest frame nearby, all is equally silent.
-    pub const DYNAMIC_RANGE: f32 = 11.5;
-    /// The same unit: 20 dB. Set. Speech loses so much from the lowest bin to the highest.
-    pub const TILT: f32 = 4.6;
-    /// Cosine. Set. Between mean input layers it is near 0 for unrelated networks, and 0.4 to 0.8
-    /// for single sentences through the prior's own.
-    pub const LEAST_LIKENESS: f32 = 0.25;
+}
+
+/// The probability that a word is where it was put.
+pub(crate) mod calibrate {
+    /// Log-odds. Tuned, by logistic regression over all engines, on speech that was degraded and
+    /// text that was edited. The truth was the aligner's own times in the clean sound.
+    pub const WEIGHTS: [f64; 8] = [1.53, 0.79, 2.66, 1.65, -2.37, -1.68, -5.63, 1.31];
+    /// Probability. Set. The least of a word that is called aligned.
+    pub const LIKELY: f64 = 0.9;
+    /// Probability. Set. A line with no likelier word was not heard at all.
+    pub const HEARD: f64 = 0.1;
+    /// Words. Set. How many on either side are weighed with a word.
+    pub const NEIGHBOURS: usize = 2;
+    /// Nats a frame, and seconds. Set. More than this says no more.
+    pub const MOST_SHORTFALL: f64 = 3.0;
+    pub const MOST_MOVED: f64 = 0.5;
+}
+
+/// Telling talkers' channels from ordinary stereo.
+pub(crate) mod channels {
+    /// Milliseconds. Set. Levels are taken over blocks this long.
+    pub const STEP: u64 = 100;
+    /// Decibels. Set. A channel is in use when it is this near its loud level, and this far above
+    /// its quiet one.
+    pub const BELOW_LOUD: f32 = 25.0;
+    pub const ABOVE_QUIET: f32 = 12.0;
+    /// Decibels. Set. A channel this much louder than the others has the talker to itself. Two
+    /// microphones on one stand differ by less.
+    pub const LEAD: f32 = 8.0;
+    /// Share of the time in use. Set. Channels are apart if one or another leads for so long.
+    pub const MOSTLY: f64 = 0.5;
+    /// Blocks, and a share of the time in use. Set. A channel with a talker leads for both.
+    pub const LEAST_BLOCKS: f64 = 3.0;
+    pub const LEAST_SHARE: f64 = 0.005;
+    /// Channels. Set. More are an array of microphones, and are mixed.
+    pub const MOST_CHANNELS: usize = 16;
 }
 
 /// Text that was not found, and speech that no text explains.
@@ -137,6 +186,8 @@ pub(crate) mod fill {
     pub const PAUSES: f64 = 1000.0;
     /// Milliseconds. Set. Untranscribed words this close together are one stretch.
     pub const STRETCH_GAP: u64 = 2000;
+    /// Milliseconds. Set. How far the sound of a word may lie outside its tokens.
+    pub const STRETCH_MARGIN: u64 = 200;
     /// Words. Set. Fewer may be a breath or a cough.
     pub const STRETCH_WORDS: usize = 3;
 }
@@ -147,40 +198,67 @@ pub(crate) mod repair {
     pub const LEAST_LENGTH: u64 = 40;
 }
 
-/// The CTC engine. A letter that was said but misheard costs about 5 nats, and one never said over 10.
+/// The CTC engine.
 pub(crate) mod ctc {
     use super::Bias;
 
-    /// Seconds. Fitted. From the first token's frame to the end of the last token's.
-    pub const BIAS: Bias = Bias { late_start: 0.045, early_end: 0.025, slack: 0.13 };
+    /// What depends on the kind of token. Costs are in nats.
+    #[derive(Clone, Copy)]
+    pub struct Tokens {
+        /// From the first token's frame to the end of the last token's.
+        pub bias: Bias,
+        /// Leaving or rejoining the transcript inside a line.
+        pub word_break: f32,
+        /// The same, where the transcript suggests a break.
+        pub line_break: f32,
+        /// A frame of untranscribed speech.
+        pub absorb: f32,
+        /// A token of unspoken text.
+        pub skip: f32,
+        /// The same, where someone timed the text and the model is unclear: they know better.
+        pub skip_vouched_for: f32,
+        /// With each token so far below the likeliest path, a word has a confidence of one half.
+        /// That parts misheard words from unspoken ones better than its tokens' probabilities do,
+        /// which are low in any noisy recording.
+        pub half_confident: f64,
+    }
+
+    /// The bias is fitted, and the rest set. A letter that was said but misheard costs about 5
+    /// nats, and one never said over 10.
+    pub const LETTERS: Tokens = Tokens {
+        bias: Bias { late_start: 0.045, early_end: 0.025, slack: 0.13 },
+        word_break: 11.0,
+        line_break: 3.0,
+        absorb: 2.5,
+        skip: 4.0,
+        skip_vouched_for: 8.0,
+        half_confident: 2.3,
+    };
+    /// The bias is fitted, and the rest tuned.
+    pub const PIECES: Tokens = Tokens {
+        bias: Bias { late_start: 0.05, early_end: 0.05, slack: 0.3 },
+        word_break: 8.0,
+        line_break: 3.0,
+        absorb: 3.0,
+        skip: 9.0,
+        skip_vouched_for: 14.0,
+        half_confident: 6.0,
+    };
     /// Milliseconds. Set. The search is cheap, and the fewer the cuts, the fewer can be wrong.
     pub const USUAL_PASSAGE: u64 = 180_000;
-    /// Nats. Set. Leaving or rejoining the transcript inside a line.
-    pub const WORD_BREAK: f32 = 11.0;
-    /// Nats. Set. The same, where the transcript suggests a break.
-    pub const LINE_BREAK: f32 = 3.0;
-    /// Nats. Set. A frame of untranscribed speech.
-    pub const ABSORB: f32 = 2.5;
-    /// Nats. Set. A letter of unspoken text.
-    pub const SKIP: f32 = 4.0;
-    /// Nats. Set. The same, where someone timed the text and the model is unclear: they know better.
-    pub const SKIP_VOUCHED_FOR: f32 = 8.0;
     /// Nats. Set. So high that a reading of a number is skipped only when it cannot fit.
     pub const NO_SKIP: f32 = 50.0;
-    /// Mean probability of the likeliest letter. Set. Below this, the model is guessing.
+    /// Mean probability of the likeliest token. Set. Below this, the model is guessing.
     pub const UNCLEAR: f32 = 0.8;
-    /// Nats a token below the likeliest path. Set. A word then has a confidence of one half. That
-    /// parts misheard words from unspoken ones better than its letters' probabilities do, which
-    /// are low in any noisy recording.
-    pub const HALF_CONFIDENT: f64 = 2.3;
-    /// Frames. Set. Letters this far apart may have a pause between them, and twice as far surely do.
-    pub const PAUSE: usize = 25;
-    /// Probability. Set. Letters below it were put down only because they had to go somewhere.
+    /// Milliseconds. Set. Tokens this far apart may have a pause between them, and twice as far
+    /// surely do.
+    pub const PAUSE: u64 = 500;
+    /// Probability. Set. Tokens below it were put down only because they had to go somewhere.
     pub const STRAY: f64 = 0.3;
     /// Words. Set. A wrong reading may have pushed its neighbours, so these are tried with it.
     pub const READING_NEIGHBOURS: usize = 3;
-    /// Frames. Set. The most that are tried on each side of them.
-    pub const READING_REACH: usize = 1000;
+    /// Milliseconds. Set. The most that is tried on each side of them.
+    pub const READING_REACH: u64 = 20_000;
 }
 
 /// The Whisper engine.

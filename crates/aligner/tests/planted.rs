@@ -46,7 +46,6 @@ impl Speech {
             first_frame: 0,
             frames: self.classes.len(),
             log_probs: (0..self.classes.len() * CLASSES).map(score).collect(),
-            input_layer: Vec::new(),
             samples: (0..self.samples).map(|i| (i as f32).sin()).collect(),
         };
         let vocabulary = Vocabulary::new(&Vec::from_iter(LETTERS.chars().map(String::from)), 0)?;

@@ -3,7 +3,7 @@
 //! ```
 //! use lexicon::{PHONES, Spelling};
 //!
-//! let names = Spelling::English.pronounce("gate").into_iter().map(|phone| PHONES[phone].0);
+//! let names = Spelling::English.pronounce("gate")[0].clone().into_iter().map(|it| PHONES[it].0);
 //! assert!(names.eq(["G", "EY", "T"]));
 //! ```
 
@@ -23,9 +23,8 @@ pub const PHONES: [(&str, u8); 40] = [
     ("SH", b'S'), ("ZH", b'Z'), ("HH", b'h'), ("M", b'm'), ("N", b'n'), ("NG", b'N'),
     ("L", b'l'), ("R", b'r'), ("W", b'w'), ("Y", b'j'),
 ];
-const STOPS: &[u8] = b"bdgptkCJ";
 
-/// Lines of `word phones`, sorted, and searched where they lie.
+/// Lines of a word and its pronunciations, sorted, and searched where they lie.
 static DICTIONARY: &str = include_str!("../data/pronunciations.txt");
 
 /// Letters and their likeliest phones; the first match wins. They need only be near enough to tell
@@ -58,21 +57,23 @@ impl Spelling {
         if language.is_none_or(Language::is_english) { Self::English } else { Self::Other }
     }
 
-    /// The phones of `text`, never none, as places in [`PHONES`].
-    pub fn pronounce(self, text: &str) -> Vec<usize> {
-        self.phones(text)
-            .bytes()
-            .filter_map(|phone| PHONES.iter().position(|p| p.1 == phone))
-            .collect()
+    /// The ways to say `text`, likeliest first, as places in [`PHONES`]. There is always one, and
+    /// none is empty. Of several words together, each is said in its first way.
+    pub fn pronounce(self, text: &str) -> Vec<Vec<usize>> {
+        let place = |phone| PHONES.iter().position(|known| known.1 == phone);
+        self.phones(text).split(' ').map(|way| way.bytes().filter_map(place).collect()).collect()
     }
 
     fn phones(self, text: &str) -> String {
         let letters = deunicode::deunicode_with_tofu(text, "").to_ascii_lowercase();
+        let words = letters.split(|c: char| !c.is_ascii_lowercase() && c != '\'');
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
         let mut phones = String::new();
-        for word in letters.split(|c: char| !c.is_ascii_lowercase() && c != '\'') {
+        for word in &words {
             match self {
                 Self::English => match look_up(word).or_else(|| look_up(word.trim_matches('\''))) {
-                    Some(found) => phones.push_str(found),
+                    Some(ways) if words.len() == 1 => phones.push_str(ways),
+                    Some(ways) => phones.extend(ways.split(' ').next()),
                     None => sound_out(without_silent_e(word), ENGLISH_LETTERS, &mut phones),
                 },
                 Self::Other => sound_out(word, &[], &mut phones),
@@ -82,26 +83,26 @@ impl Spelling {
     }
 }
 
-/// Whether a phone starts with a silence.
-pub fn is_stop(phone: usize) -> bool {
-    STOPS.contains(&PHONES[phone].1)
-}
-
-/// The text of `pronunciations.txt`, from that of `cmudict.dict`: each plain word's first
-/// pronunciation, with a character for each phone.
+/// The text of `pronunciations.txt`, from that of `cmudict.dict`: each plain word's
+/// pronunciations, with a character for each phone.
 pub fn compile(cmudict: &str) -> String {
     let character = |phone: &str| {
         let name = if phone == "AH0" { "AX" } else { phone.trim_end_matches(['0', '1', '2']) };
         PHONES.iter().find(|known| known.0 == name).map(|known| char::from(known.1))
     };
-    let entries: BTreeMap<&str, String> = (cmudict.lines())
-        .filter_map(|line| line.split('#').next()?.split_once(' '))
-        .filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'\''))
-        .filter_map(|(word, phones)| {
-            Some((word, phones.split_whitespace().map(character).collect::<Option<_>>()?))
-        })
-        .collect();
-    entries.iter().map(|(word, phones)| format!("{word} {phones}\n")).collect()
+    let mut entries = BTreeMap::<&str, Vec<String>>::new();
+    for (word, phones) in cmudict.lines().filter_map(|line| line.split('#').next()?.split_once(' '))
+    {
+        let word = word.split_once('(').map_or(word, |(word, _)| word);
+        if word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'\'')
+            && let Some(way) = phones.split_whitespace().map(character).collect()
+            && let ways = entries.entry(word).or_default()
+            && !ways.contains(&way)
+        {
+            ways.push(way);
+        }
+    }
+    entries.iter().map(|(word, ways)| format!("{word} {}\n", ways.join(" "))).collect()
 }
 
 fn look_up(word: &str) -> Option<&'static str> {
@@ -152,6 +153,8 @@ mod tests {
     #[test]
     fn words_outside_the_dictionary_are_sounded_out() {
         assert_eq!(Spelling::English.phones("Forty two"), "fOrtitu");
+        assert_eq!(Spelling::English.phones("“The"), "D@ DV Di");
+        assert_eq!(Spelling::English.phones("to the"), "tuD@");
         assert_eq!(Spelling::English.phones("thribbashe"), "TrIb{S");
         assert_eq!(Spelling::Other.phones("¿Qué chico?"), "kECiko");
         assert_eq!(Spelling::Other.phones("жук"), "Zuk");
@@ -161,7 +164,7 @@ mod tests {
     #[test]
     fn every_letter_has_a_sound() {
         for letter in 'a'..='z' {
-            assert!(!Spelling::Other.pronounce(&letter.to_string()).is_empty(), "{letter}");
+            assert!(!Spelling::Other.pronounce(&letter.to_string())[0].is_empty(), "{letter}");
         }
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use saidwhen::align::{self as library, Alignment, Audio, Options, Vocabulary, Window};
+use saidwhen::align::{self as library, Alignment, Audio, Options, Window};
 use saidwhen::transcript::{self, Document, Format, Reader};
 
 use crate::errors::raised;
-use crate::network::Network;
+use crate::network::{Network, vocabulary};
 use crate::reading::Reading;
 use crate::threads;
 use crate::transcripts::{Reported, Source};
@@ -37,12 +37,7 @@ impl Sound<'_> {
 
 /// A CTC model's output for a whole recording.
 #[derive(FromPyObject)]
-pub(crate) struct Emissions<'py>(
-    PyReadonlyArray2<'py, f32>,
-    Vec<String>,
-    u32,
-    Option<PyReadonlyArray2<'py, f32>>,
-);
+pub(crate) struct Emissions<'py>(PyReadonlyArray2<'py, f32>, Vec<String>, u32, f64);
 
 #[pyclass(frozen, module = "saidwhen._native")]
 pub(crate) struct Aligner(pub Arc<library::Aligner>, Reader);
@@ -55,6 +50,7 @@ impl Aligner {
         model: Option<String>,
         language: Option<String>,
         allow_mismatch: bool,
+        channel: Option<&str>,
         reading: Reading,
         network: Option<Network>,
     ) -> PyResult<Self> {
@@ -62,6 +58,7 @@ impl Aligner {
         options.engine = engine.map(str::parse).transpose().map_err(raised)?;
         (options.model, options.language) = (model, language.map(Into::into));
         options.allow_mismatch = allow_mismatch;
+        options.channel = channel.map(str::parse).transpose().map_err(raised)?;
         let aligner = match network {
             Some(network) => network.aligner(options)?,
             None => library::Aligner::new(options),
@@ -98,13 +95,12 @@ impl Aligner {
         source: Source,
         name: String,
     ) -> PyResult<Reported> {
-        let Emissions(log_probs, tokens, blank, input_layer) = emissions;
-        let vocabulary = Vocabulary::new(&tokens, blank).map_err(raised)?;
+        let Emissions(log_probs, tokens, blank, frame_seconds) = emissions;
+        let vocabulary = vocabulary(&tokens, blank, frame_seconds)?;
         let mut window = Window {
             first_frame: 0,
             frames: log_probs.shape()[0],
             log_probs: log_probs.as_slice()?.to_vec(),
-            input_layer: input_layer.as_ref().map_or(Ok(&[][..]), |it| it.as_slice())?.to_vec(),
             samples: Vec::new(),
         };
         let (aligner, audio) = (Arc::clone(&self.0), audio.map(|it| it.open(py)).transpose()?);

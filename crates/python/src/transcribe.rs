@@ -17,9 +17,15 @@ pub(crate) struct Transcriber(Arc<library::Transcriber>);
 #[pymethods]
 impl Transcriber {
     #[new]
-    fn new(py: Python<'_>, model: Option<String>, language: Option<String>) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        model: Option<String>,
+        language: Option<String>,
+        channel: Option<&str>,
+    ) -> PyResult<Self> {
         let mut options = Options::default();
         (options.model, options.language) = (model, language.map(Into::into));
+        options.channel = channel.map(str::parse).transpose().map_err(raised)?;
         let loaded = threads::run(py, move || library::Transcriber::new(&options));
         Ok(Self(Arc::new(loaded?.map_err(raised)?)))
     }

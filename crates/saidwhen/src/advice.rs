@@ -143,6 +143,11 @@ fn for_aligning(error: &aligner::Error) -> Option<Advice> {
     use aligner::Error::*;
     Some(match error {
         Language(_) | Script(_) => "use {engine whisper}, or give {model NAME} for that language",
+        Acoustic(
+            acoustic::Error::Offline { model, .. } | acoustic::Error::Download { url: model, .. },
+        ) if model.contains(aligner::Aligner::CTC_MODEL) => {
+            "{model facebook/wav2vec2-base-960h} is smaller, and may be here already"
+        }
         WrongRecording { is_language_assumed: true, .. } => {
             "if it is not English, say {language CODE}; {allow-mismatch} gives the result anyway"
         }

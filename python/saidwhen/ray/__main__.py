@@ -35,6 +35,7 @@ def parser() -> argparse.ArgumentParser:
     add("--engine", choices=["ctc", "whisper"], help="the kind of model (default: by language)")
     add("--model", metavar="NAME|DIR", help="a Hugging Face name or a folder")
     add("--language", metavar="CODE", help="the language spoken (default: the transcript's)")
+    add("--channel", metavar="N|mix", help="the channel to listen to (default: each speaker's)")
     add("--allow-mismatch", action="store_true", help="write a result even if little is heard")
     add("--device", help="run the model in PyTorch there; with cuda, a worker takes a GPU")
 

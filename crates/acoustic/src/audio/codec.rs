@@ -15,6 +15,8 @@ pub(super) struct Codec {
     decoder: Decoder,
     interleaved: Vec<f32>,
     mixer: Mixer,
+    /// Of the last packet.
+    pub channels: usize,
     /// Seconds at the start of the stream that the decoder leaves for its caller to drop.
     pub delay: f64,
 }
@@ -25,7 +27,7 @@ enum Decoder {
 }
 
 impl Codec {
-    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, String> {
+    pub fn new(parameters: &AudioCodecParameters, only: Option<usize>) -> Result<Self, String> {
         let (decoder, delay) = if parameters.codec == codecs::CODEC_ID_OPUS {
             let header = parameters.extra_data.as_deref().unwrap_or_default();
             opus(header).ok_or("its Opus header is invalid")?
@@ -38,7 +40,7 @@ impl Codec {
             };
             (Decoder::Symphonia(decoder.map_err(cause)?), 0.0)
         };
-        Ok(Self { decoder, interleaved: Vec::new(), mixer: Mixer::default(), delay })
+        Ok(Self { decoder, interleaved: Vec::new(), mixer: Mixer::new(only), channels: 1, delay })
     }
 
     /// Appends the packet's sound to `mono`, and returns its sample rate.
@@ -59,6 +61,7 @@ impl Codec {
             }
         };
         self.mixer.append(&self.interleaved, channels, mono);
+        self.channels = channels;
         Ok(rate)
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct AudioFile {
     source: Source,
     container: Container,
     codec: Option<Codec>,
+    /// The one channel that is read, if not all.
+    pub only: Option<usize>,
     /// Made when a packet is decoded: headers can misstate the rate.
     resampler: Option<Resampler>,
     /// At the resampler's rate, and not yet given to it.
@@ -39,20 +41,25 @@ pub(super) struct AudioFile {
 
 impl AudioFile {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::of(path, Source::open(path).map_err(Error::read(path))?)
+        Self::of(path, Source::open(path).map_err(Error::read(path))?, None)
     }
 
     /// The same recording from its start.
-    pub fn again(&self) -> Result<Self> {
-        Self::of(&self.path, self.source.clone())
+    pub fn again(&self, only: Option<usize>) -> Result<Self> {
+        Self::of(&self.path, self.source.clone(), only)
     }
 
-    fn of(path: &Path, source: Source) -> Result<Self> {
+    pub fn channels(&self) -> usize {
+        self.codec.as_ref().map_or(1, |codec| codec.channels)
+    }
+
+    fn of(path: &Path, source: Source, only: Option<usize>) -> Result<Self> {
         let mut this = Self {
             path: path.into(),
             container: Container::open(&source).map_err(|trouble| refusal(path, trouble))?,
             source,
             codec: None,
+            only,
             resampler: None,
             decoded: Vec::new(),
             ready: Vec::new(),
@@ -104,7 +111,8 @@ impl AudioFile {
         })?;
         let Some(piece) = piece else { return self.end_container() };
         if let Some(parameters) = &piece.parameters {
-            let codec = Codec::new(parameters).map_err(|cause| unsupported(&self.path, cause))?;
+            let codec = Codec::new(parameters, self.only)
+                .map_err(|cause| unsupported(&self.path, cause))?;
             (self.origin, self.left_to_drop, self.codec) = (None, codec.delay, Some(codec));
         }
         let mut samples = Vec::new();

@@ -9,10 +9,11 @@ const STRIDE: usize = 8;
 const LOST: [f32; 2] = [0.9, 0.5];
 
 /// Averages channels. One that is wired the wrong way round is turned over, or it would cancel the rest.
-#[derive(Clone, Default)]
 pub(super) struct Mixer {
     /// For each channel after the first, against the sum of those before it.
     polarities: Vec<Polarity>,
+    /// The one channel to keep. Where the sound has fewer, they are all averaged.
+    only: Option<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -23,8 +24,15 @@ struct Polarity {
 }
 
 impl Mixer {
+    pub fn new(only: Option<usize>) -> Self {
+        Self { polarities: Vec::new(), only }
+    }
+
     pub fn append(&mut self, interleaved: &[f32], channels: usize, mono: &mut Vec<f32>) {
         let (frames, start) = (interleaved.chunks_exact(channels), mono.len());
+        if let Some(only) = self.only.filter(|&only| only < channels) {
+            return mono.extend(frames.map(|it| if is_sound(it[only]) { it[only] } else { 0.0 }));
+        }
         mono.extend(frames.clone().map(|frame| frame[0]));
         let sums = &mut mono[start..];
         self.polarities.resize_with(channels - 1, Polarity::default);

@@ -16,14 +16,14 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Result;
+use crate::{Error, Result};
 use file::AudioFile;
 use mix::Mixer;
 use resample::Resampler;
 
 /// A recording, yielded in chunks of 16 kHz mono samples.
 ///
-/// Channels are averaged. Sample `i` is what a player sounds at `i / 16000` seconds: encoder delay
+/// Channels are averaged, unless one is [chosen](Audio::channel). Sample `i` is what a player sounds at `i / 16000` seconds: encoder delay
 /// is removed, and a packet that cannot be decoded becomes silence of the same length.
 pub struct Audio {
     stream: Stream,
@@ -33,7 +33,16 @@ pub struct Audio {
 
 enum Stream {
     File(Box<AudioFile>),
-    Memory { samples: Arc<Vec<f32>>, next: usize, resampler: Box<Resampler> },
+    Memory(Box<Memory>),
+}
+
+struct Memory {
+    frames: Arc<[f32]>,
+    channels: usize,
+    only: Option<usize>,
+    next: usize,
+    mixer: Mixer,
+    resampler: Resampler,
 }
 
 /// Source samples to gather for each chunk.
@@ -52,22 +61,40 @@ impl Audio {
         Self::from_interleaved(&samples, NonZeroUsize::MIN, rate)
     }
 
-    /// Mixes frames of so many `channels`, taken `rate` times a second.
+    /// Wraps frames of so many `channels`, taken `rate` times a second.
     pub fn from_interleaved(frames: &[f32], channels: NonZeroUsize, rate: u32) -> Result<Self> {
-        let (mut mixer, mut samples) =
-            (Mixer::default(), Vec::with_capacity(frames.len() / channels));
-        for block in frames.chunks(channels.get().saturating_mul(MIXED)) {
-            mixer.append(block, channels.get(), &mut samples);
-        }
-        Self::of_memory(samples.into(), rate)
+        Self::of_memory(frames.into(), channels.get(), rate, None)
     }
 
-    /// The same recording from its start, without opening anything again.
+    /// The same sound from its start, without opening anything again.
     pub fn again(&self) -> Result<Self> {
+        self.again_with(match &self.stream {
+            Stream::File(file) => file.only,
+            Stream::Memory(memory) => memory.only,
+        })
+    }
+
+    /// How many channels the recording has.
+    pub fn channels(&self) -> usize {
         match &self.stream {
-            Stream::File(file) => file.again().map(Self::of_file),
-            Stream::Memory { samples, resampler, .. } => {
-                Self::of_memory(samples.clone(), resampler.rate())
+            Stream::File(file) => file.channels(),
+            Stream::Memory(memory) => memory.channels,
+        }
+    }
+
+    /// One channel of the recording from its start, counted from 0.
+    pub fn channel(&self, index: usize) -> Result<Self> {
+        match self.channels() {
+            channels if index < channels => self.again_with(Some(index)),
+            channels => Err(Error::Channel { channel: index.saturating_add(1), channels }),
+        }
+    }
+
+    fn again_with(&self, only: Option<usize>) -> Result<Self> {
+        match &self.stream {
+            Stream::File(file) => file.again(only).map(Self::of_file),
+            Stream::Memory(it) => {
+                Self::of_memory(it.frames.clone(), it.channels, it.resampler.rate(), only)
             }
         }
     }
@@ -94,12 +121,37 @@ impl Audio {
         }
     }
 
-    fn of_memory(samples: Arc<Vec<f32>>, rate: u32) -> Result<Self> {
+    fn of_memory(
+        frames: Arc<[f32]>,
+        channels: usize,
+        rate: u32,
+        only: Option<usize>,
+    ) -> Result<Self> {
+        let (mixer, resampler) = (Mixer::new(only), Resampler::new(rate)?);
         Ok(Self {
-            declared_seconds: Some(samples.len() as f64 / f64::from(rate)),
-            stream: Stream::Memory { samples, next: 0, resampler: Resampler::new(rate)?.into() },
+            declared_seconds: Some((frames.len() / channels) as f64 / f64::from(rate)),
+            stream: Stream::Memory(Box::new(Memory {
+                frames,
+                channels,
+                only,
+                next: 0,
+                mixer,
+                resampler,
+            })),
             has_failed: false,
         })
+    }
+}
+
+impl Memory {
+    fn read(&mut self) -> Option<Vec<f32>> {
+        let rest = self.frames.get(self.next.checked_mul(self.channels)?..)?;
+        self.next += CHUNK;
+        let mut mono = Vec::with_capacity(CHUNK);
+        for block in rest.chunks(self.channels.saturating_mul(MIXED)).take(CHUNK / MIXED) {
+            self.mixer.append(block, self.channels, &mut mono);
+        }
+        Some(self.resampler.push(&mono, mono.len() < CHUNK))
     }
 }
 
@@ -112,11 +164,7 @@ impl Iterator for Audio {
             Stream::File(file) => {
                 file.read(CHUNK).inspect_err(|_| self.has_failed = true).transpose()
             }
-            Stream::Memory { samples, next, resampler } => {
-                let rest = samples.get(*next..)?;
-                *next += CHUNK;
-                Some(Ok(resampler.push(&rest[..rest.len().min(CHUNK)], rest.len() < CHUNK)))
-            }
+            Stream::Memory(memory) => memory.read().map(Ok),
         }
     }
 }

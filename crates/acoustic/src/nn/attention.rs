@@ -59,3 +59,10 @@ fn multiply(a: Rows, b: &PackedBMatrix<f32>, alpha: f32, out: &mut [f32]) {
     let options = GemmOptions { alpha, ..Default::default() };
     FLOAT_GEMM.with(|gemm| gemm.gemm(out, a, b, options)).expect("shapes checked at load");
 }
+
+/// Each row of `a` against each row of `b`.
+pub(crate) fn multiply_transposed(a: Rows, b: Rows, alpha: f32, out: &mut [f32]) {
+    let (a, b) = (GemmInputA::Unpacked(a.matrix()), GemmInputB::Unpacked(b.matrix().transposed()));
+    let options = GemmOptions { alpha, ..Default::default() };
+    FLOAT_GEMM.with(|gemm| gemm.gemm(out, a, b, options)).expect("shapes checked at load");
+}

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Silu, Sum, SumSquareSub};
 
 use crate::Result;
 use crate::store::Weights;
@@ -13,6 +13,26 @@ pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 pub(crate) fn gelu(values: &mut [f32]) {
     Gelu {}.map_mut(values);
+}
+
+pub(crate) fn silu(values: &mut [f32]) {
+    Silu {}.map_mut(values);
+}
+
+pub(crate) fn relu(values: &mut [f32]) {
+    dispatch!(Level::new(), _simd => {
+        for value in values.iter_mut() {
+            *value = if *value > 0.0 { *value } else { 0.0 };
+        }
+    });
+}
+
+/// Adds `terms` times `weights` to `sums`. Inlined, to take its caller's vector width.
+#[inline(always)]
+pub(crate) fn multiply_add(sums: &mut [f32], terms: &[f32], weights: &[f32]) {
+    for ((sum, term), weight) in sums.iter_mut().zip(terms).zip(weights) {
+        *sum += term * weight;
+    }
 }
 
 pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {

@@ -1,10 +1,15 @@
 //! `y = W x + b` for many rows, in f32 or dynamically quantised int8.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
 use fearless_simd::{Level, dispatch};
+use memmap2::Mmap;
 use rten_gemm::{
     BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams,
 };
-use rten_tensor::Matrix;
+use rten_tensor::{AsView, Matrix};
 
 use super::elementwise::{ROUNDER, range_with_zero};
 use super::{Buffer, Rows};
@@ -27,6 +32,35 @@ pub(crate) struct Linear {
 enum Packed {
     Float(PackedBMatrix<f32>),
     Int8 { levels: PackedBMatrix<i8>, steps: Vec<f32> },
+    Mapped { levels: Mapped, steps: Vec<f32> },
+}
+
+/// Levels in a file, inputs × outputs. One product reads them where they lie, so that a short clip
+/// waits for no copy. A second one packs them, which makes every later one faster.
+struct Mapped {
+    file: Arc<Mmap>,
+    bytes: Range<usize>,
+    was_used: AtomicBool,
+    packed: OnceLock<PackedBMatrix<i8>>,
+}
+
+impl Mapped {
+    fn operand(&self, shape: [usize; 2]) -> GemmInputB<'_, i8> {
+        let levels = Matrix::from_data(shape, bytemuck::cast_slice(&self.file[self.bytes.clone()]));
+        if !self.was_used.swap(true, Ordering::Relaxed) {
+            return GemmInputB::Unpacked(levels);
+        }
+        GemmInputB::Packed(self.packed.get_or_init(|| {
+            let packed = INT8_GEMM.with(|gemm| gemm.prepack_b(levels));
+            #[cfg(unix)]
+            // SAFETY: the mapping is of a file and read-only, so its pages come back unchanged.
+            let _ = unsafe {
+                let (advice, bytes) = (memmap2::UncheckedAdvice::DontNeed, &self.bytes);
+                self.file.unchecked_advise_range(advice, bytes.start, bytes.len())
+            };
+            packed
+        }))
+    }
 }
 
 impl Linear {
@@ -45,17 +79,18 @@ impl Linear {
         outputs: usize,
     ) -> Result<Self> {
         let mut builder = Builder::new(inputs, weights.precision);
-        let mut bias = Vec::new();
-        for name in names {
-            weights.stream(&format!("{name}.weight"), &[outputs, inputs], |rows| {
-                builder.push(rows, names.len() * outputs);
-            })?;
-            match format!("{name}.bias") {
-                name if weights.has(&name) => bias.extend(weights.tensor(&name, &[outputs])?),
-                _ => bias.resize(bias.len() + outputs, 0.0),
-            }
-        }
-        Ok(builder.finish(bias))
+        builder.read(weights, names, &[outputs, inputs])?;
+        Ok(builder.finish(weights.biases(names, outputs)?))
+    }
+
+    /// `bytes` of `file` hold each output's step, then the levels.
+    pub(super) fn mapped(file: Arc<Mmap>, bytes: Range<usize>, bias: Vec<f32>) -> Self {
+        let first_level = bytes.start + bias.len() * size_of::<f32>();
+        let steps = bytemuck::pod_collect_to_vec(&file[bytes.start..first_level]);
+        let (bytes, was_used, packed) = (first_level..bytes.end, false.into(), OnceLock::new());
+        let inputs = bytes.len() / bias.len();
+        let levels = Mapped { file, bytes, was_used, packed };
+        Self { matrix: Packed::Mapped { levels, steps }, inputs, bias }
     }
 
     pub fn inputs(&self) -> usize {
@@ -82,11 +117,16 @@ impl Linear {
                     .with(|gemm| gemm.gemm(out, a, b, options))
                     .expect("shapes checked at load");
             }
-            Packed::Int8 { levels, steps } => self.apply_int8(levels, steps, rows, out),
+            Packed::Int8 { levels, steps } => {
+                self.apply_int8(GemmInputB::Packed(levels), steps, rows, out);
+            }
+            Packed::Mapped { levels, steps } => {
+                self.apply_int8(levels.operand([self.inputs, steps.len()]), steps, rows, out);
+            }
         }
     }
 
-    fn apply_int8(&self, levels: &PackedBMatrix<i8>, steps: &[f32], rows: Rows, out: &mut [f32]) {
+    fn apply_int8(&self, levels: GemmInputB<i8>, steps: &[f32], rows: Rows, out: &mut [f32]) {
         let size = rows.len() * self.inputs;
         let mut scratch = Buffer::new(size.div_ceil(4));
         let quantised = &mut bytemuck::cast_slice_mut(&mut scratch)[..size];
@@ -99,8 +139,8 @@ impl Linear {
                 // Left to the product, packing would be repeated for each block of outputs.
                 let packed =
                     gemm.prepack_a_quantized(quantised, QuantParams { zero_point: &zeros })?;
-                let (a, b) = (GemmInputA::Packed(&packed), GemmInputB::Packed(levels));
-                gemm.gemm(bytemuck::cast_slice_mut(out), a, b, GemmOptions::default())
+                let a = GemmInputA::Packed(&packed);
+                gemm.gemm(bytemuck::cast_slice_mut(out), a, levels, GemmOptions::default())
             })
             .expect("shapes checked at load");
 
@@ -132,8 +172,14 @@ fn round_to_bytes(values: &[f32], scale: f32, zero: f32, bytes: &mut [u8]) {
     });
 }
 
+/// The greatest level of a weight. Without VNNI, x86 adds pairs of products in 16 bits, which 7-bit
+/// weights cannot overflow.
+pub(super) fn top_level() -> f32 {
+    if INT8_GEMM.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 }
+}
+
 /// Gathers a matrix, output by output.
-struct Builder {
+pub(super) struct Builder {
     inputs: usize,
     precision: Precision,
     floats: Vec<f32>,
@@ -142,8 +188,27 @@ struct Builder {
 }
 
 impl Builder {
-    fn new(inputs: usize, precision: Precision) -> Self {
+    pub(super) fn new(inputs: usize, precision: Precision) -> Self {
         Self { inputs, precision, floats: Vec::new(), levels: Vec::new(), steps: Vec::new() }
+    }
+
+    /// Takes the weights of each layer in `names`. `shape` starts with its outputs.
+    pub(super) fn read(
+        &mut self,
+        weights: &Weights,
+        names: &[String],
+        shape: &[usize],
+    ) -> Result<()> {
+        names.iter().try_for_each(|name| {
+            let outputs = names.len() * shape[0];
+            weights.stream(&format!("{name}.weight"), shape, |rows| self.push(rows, outputs))
+        })
+    }
+
+    /// What [`Linear::mapped`] reads.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let levels = Matrix::from_data([self.steps.len(), self.inputs], &self.levels[..]);
+        [bytemuck::cast_slice(&self.steps), &levels.transposed().to_vec()[..]].concat()
     }
 
     /// Takes the next rows, of `outputs` in all.
@@ -151,8 +216,7 @@ impl Builder {
         if self.precision == Precision::Float32 {
             return self.floats.extend_from_slice(rows);
         }
-        // Without VNNI, x86 adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
-        let top = if INT8_GEMM.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 };
+        let top = top_level();
         self.levels.reserve_exact(outputs * self.inputs - self.levels.len());
         for row in rows.chunks_exact(self.inputs) {
             let (low, high) = range_with_zero(row);
@@ -164,7 +228,7 @@ impl Builder {
         }
     }
 
-    fn finish(self, bias: Vec<f32>) -> Linear {
+    pub(super) fn finish(self, bias: Vec<f32>) -> Linear {
         let shape = [bias.len(), self.inputs];
         let matrix = match self.precision {
             Precision::Float32 => {

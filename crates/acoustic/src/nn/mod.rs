@@ -1,4 +1,4 @@
-//! The layers that both models are made of. Activations are row-major, one row per frame or token.
+//! The layers that the models are made of. Activations are row-major, one row per frame or token.
 //!
 //! A layer works on a block of rows that fits in cache, and blocks run in parallel. Their
 //! boundaries depend only on the number of rows, so results do not depend on the threads.
@@ -8,7 +8,9 @@ mod buffer;
 mod cache;
 mod convolution;
 mod elementwise;
+mod head;
 mod linear;
+mod mapped;
 mod softmax;
 mod transformer;
 
@@ -16,12 +18,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-pub(crate) use attention::Memory;
+pub(crate) use attention::{Memory, multiply_transposed};
 pub(crate) use buffer::Buffer;
 pub(crate) use cache::Cache;
 pub(crate) use convolution::{Convolution, by_frame};
-pub(crate) use elementwise::{LayerNorm, add, gelu};
+pub(crate) use elementwise::{LayerNorm, add, gelu, multiply_add, relu, silu};
+pub(crate) use head::Head;
 pub(crate) use linear::Linear;
+pub(crate) use mapped::{Matrix, load_mapped};
 pub(crate) use softmax::log_softmax;
 pub(crate) use transformer::{Encoder, Layer, LayerNames, Shape};
 

@@ -193,13 +193,19 @@ fn is_sound(file: &mut File, name: &str, hash: Option<&str>) -> io::Result<bool>
 
 #[cfg(feature = "progress-bar")]
 fn shown(response: Response<Body>, address: &str) -> impl Read + use<> {
-    use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+    use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
-    let (model, file) = address[1..].split_once("/resolve/").unwrap_or_default();
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}");
-    ProgressBar::new(response.body().content_length().unwrap_or(0))
+    /// Bytes. A larger file is announced, even where no bar can be drawn.
+    const LARGE: u64 = 50_000_000;
+    let (model, _) = address[1..].split_once("/resolve/").unwrap_or_default();
+    let bytes = response.body().content_length().unwrap_or(0);
+    if bytes > LARGE {
+        eprintln!("downloading {} of {model}, once", DecimalBytes(bytes));
+    }
+    let style =
+        ProgressStyle::with_template("{wide_bar} {decimal_bytes}/{decimal_total_bytes} {eta}");
+    ProgressBar::new(bytes)
         .with_style(style.expect("a valid template"))
-        .with_message(format!("Downloading {model} {}", file.rsplit('/').next().unwrap_or(file)))
         .with_finish(ProgressFinish::AndClear)
         .wrap_read(response.into_body().into_reader())
 }

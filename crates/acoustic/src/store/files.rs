@@ -1,5 +1,6 @@
 //! A model's files, wherever they are.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -70,6 +71,27 @@ impl Store {
             found if found == model_type => self.json("config.json"),
             found => Err(self.unsupported(format!("it is a {found} model, not {model_type}"))),
         }
+    }
+
+    /// The settings of the feature extractor. From transformers 5 they are nested in the processor's.
+    pub fn preprocessor<T: DeserializeOwned>(&self) -> Result<T> {
+        #[derive(serde::Deserialize)]
+        struct Processor<T> {
+            feature_extractor: T,
+        }
+        match self.either("preprocessor_config.json", "processor_config.json")? {
+            file @ "processor_config.json" => {
+                Ok(self.json::<Processor<T>>(file)?.feature_extractor)
+            }
+            file => self.json(file),
+        }
+    }
+
+    /// Each token's text, by id. Ids that `ids` leaves out are empty.
+    pub fn tokens(ids: HashMap<String, usize>, count: usize) -> Vec<String> {
+        let mut tokens = vec![String::new(); count];
+        ids.into_iter().filter(|(_, id)| *id < count).for_each(|(token, id)| tokens[id] = token);
+        tokens
     }
 
     pub fn require(&self, holds: bool, cause: &str) -> Result<()> {

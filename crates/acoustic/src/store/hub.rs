@@ -97,6 +97,11 @@ fn cannot_write(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |source| Error::Write { path: path.into(), source }
 }
 
+/// The part of the Hugging Face cache for what a library makes from a model.
+pub(super) fn assets() -> PathBuf {
+    folder_in("HF_ASSETS_CACHE").unwrap_or_else(|| home().join("assets")).join("saidwhen")
+}
+
 fn home() -> PathBuf {
     folder_in("HF_HOME").unwrap_or_else(|| {
         let default = || std::env::home_dir().unwrap_or_default().join(".cache");

@@ -7,4 +7,4 @@ mod weights;
 
 pub(crate) use files::Store;
 pub use files::model_type;
-pub(crate) use weights::{Table, Weights};
+pub(crate) use weights::{Table, Weights, read_values};

@@ -10,7 +10,7 @@ use rten_simd::SimdOp;
 use safetensors::tensor::{Dtype, Metadata};
 
 use super::files::Store;
-use super::hub::is_plain;
+use super::hub::{assets, is_plain};
 use crate::Precision;
 use crate::nn::Buffer;
 use crate::{Error, Result};
@@ -82,6 +82,28 @@ impl<'a> Weights<'a> {
         &self.path
     }
 
+    /// Where to keep a `kind` of file that is made from these weights, and what tells if they change.
+    pub fn derived(&self, kind: &str) -> Result<(PathBuf, String)> {
+        let path = std::path::absolute(&self.path).map_err(Error::read(&self.path))?;
+        let hash = ring::digest::digest(&ring::digest::SHA256, path.as_os_str().as_encoded_bytes());
+        let name: String = hash.as_ref()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        let stamp = |Shard { path, .. }: &Shard| {
+            let file = path.metadata().map_err(Error::read(path))?;
+            Ok(format!("{} {:?} ", file.len(), file.modified().map_err(Error::read(path))?))
+        };
+        let stamps = self.shards.iter().map(stamp).collect::<Result<_>>()?;
+        Ok((assets().join(format!("{name}.{kind}")), stamps))
+    }
+
+    /// The biases of layers that each have `outputs`, in a row. A layer with none gets zeros.
+    pub fn biases(&self, names: &[String], outputs: usize) -> Result<Vec<f32>> {
+        let bias = |name: &String| match format!("{name}.bias") {
+            name if self.has(&name) => self.tensor(&name, &[outputs]),
+            _ => Ok(vec![0.0; outputs]),
+        };
+        Ok(names.iter().map(bias).collect::<Result<Vec<_>>>()?.concat())
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.shards.iter().any(|shard| shard.header.info(name).is_some())
     }
@@ -143,14 +165,18 @@ impl Table {
         let offset = first * self.width * (self.dtype.bitsize() / 8);
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.start + offset as u64))
-            .and_then(|_| read_values(&mut file, self.dtype, out))
+            .and_then(|_| read_values(&mut *file, self.dtype, out))
             .map_err(Error::read(&self.path))
     }
 }
 
 const _: () = assert!(cfg!(target_endian = "little"), "safetensors are read without swapping");
 
-fn read_values(file: &mut File, dtype: Dtype, values: &mut [f32]) -> std::io::Result<()> {
+pub(crate) fn read_values(
+    file: &mut impl Read,
+    dtype: Dtype,
+    values: &mut [f32],
+) -> std::io::Result<()> {
     if dtype == Dtype::F32 {
         return file.read_exact(bytemuck::cast_slice_mut(values));
     }

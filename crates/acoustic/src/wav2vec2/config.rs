@@ -1,7 +1,5 @@
 //! A checkpoint's description of itself, checked against what this crate can run.
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 
 use crate::nn::{LayerNorm, Shape};
@@ -88,13 +86,7 @@ impl Config {
     }
 
     pub fn vocabulary(&self, store: &Store) -> Result<Vec<String>> {
-        let mut tokens = vec![String::new(); self.vocab_size];
-        for (token, id) in store.json::<HashMap<String, usize>>("vocab.json")? {
-            if let Some(slot) = tokens.get_mut(id) {
-                *slot = token;
-            }
-        }
-        Ok(tokens)
+        Ok(Store::tokens(store.json("vocab.json")?, self.vocab_size))
     }
 }
 
@@ -105,15 +97,7 @@ pub(super) fn standardises(store: &Store) -> Result<bool> {
         do_normalize: bool,
         sampling_rate: usize,
     }
-    #[derive(Deserialize)]
-    struct Processor {
-        feature_extractor: Preprocessor,
-    }
-    // From transformers 5, the settings are nested in the processor's file.
-    let preprocessor = match store.either("preprocessor_config.json", "processor_config.json")? {
-        file @ "processor_config.json" => store.json::<Processor>(file)?.feature_extractor,
-        file => store.json(file)?,
-    };
+    let preprocessor: Preprocessor = store.preprocessor()?;
     store.require(preprocessor.sampling_rate == SAMPLE_RATE, "it does not take 16 kHz audio")?;
     Ok(preprocessor.do_normalize)
 }

@@ -4,7 +4,5 @@ mod config;
 mod features;
 mod model;
 mod positions;
-mod windows;
 
 pub use self::model::Wav2Vec2;
-pub use windows::{Excerpt, Window, excerpts};

@@ -4,10 +4,10 @@ use super::config::{self, Config, FIELD, HOP};
 use super::features::FeatureEncoder;
 use super::positions::Positions;
 use crate::Precision;
-use crate::nn::{Encoder, LayerNames, LayerNorm, Linear, Rows, for_each_block, log_softmax};
+use crate::nn::{Encoder, Head, LayerNames, LayerNorm, Linear, Rows, for_each_block};
 use crate::store::{Store, Weights};
-use crate::{Error, Result, SAMPLE_RATE};
-use std::path::PathBuf;
+use crate::windows::{self, Framing, Window};
+use crate::{Result, SAMPLE_RATE};
 
 pub(super) const LAYER_NAMES: LayerNames = LayerNames {
     attention: "attention",
@@ -21,7 +21,6 @@ pub struct Wav2Vec2 {
     pub(super) config: Config,
     pub(super) vocabulary: Vec<String>,
     pub(super) standardises: bool,
-    pub(super) weights_path: PathBuf,
     pub(super) features: FeatureEncoder,
     pub(super) projection_norm: LayerNorm,
     pub(super) projection: Linear,
@@ -29,7 +28,7 @@ pub struct Wav2Vec2 {
     /// Before the layers in the base architecture, after them in the large one.
     pub(super) encoder_norm: LayerNorm,
     pub(super) encoder: Encoder,
-    pub(super) head: Linear,
+    pub(super) head: Head,
 }
 
 impl Wav2Vec2 {
@@ -37,6 +36,8 @@ impl Wav2Vec2 {
     pub const DEFAULT: &str = "facebook/wav2vec2-base-960h";
     /// Frame `i` starts at `i` times this.
     pub const FRAME_SECONDS: f64 = HOP as f64 / SAMPLE_RATE as f64;
+    /// The same, for [`excerpts`](crate::excerpts).
+    pub const FRAMING: Framing = Framing::of_hop(HOP);
 
     /// Loads a folder, or a Hugging Face model by name.
     ///
@@ -60,8 +61,6 @@ impl Wav2Vec2 {
             || (FeatureEncoder::load(weights, &config), Positions::load(weights, &config)),
         );
         let projection = |part| format!("wav2vec2.feature_projection.{part}");
-        let head = weights.tensor("lm_head.weight", &[vocabulary.len(), width])?;
-        let head_bias = weights.tensor("lm_head.bias", &[vocabulary.len()])?;
         Ok(Self {
             features: features?,
             projection_norm: LayerNorm::load(weights, &projection("layer_norm"), channels)?,
@@ -69,8 +68,7 @@ impl Wav2Vec2 {
             positions: positions?,
             encoder_norm: LayerNorm::load(weights, "wav2vec2.encoder.layer_norm", width)?,
             encoder: encoder?,
-            head: Linear::new(&head, width, Some(&head_bias), Precision::Float32),
-            weights_path: weights.path().into(),
+            head: Head::load(weights, "lm_head", &[vocabulary.len(), width])?,
             config,
             vocabulary,
             standardises,
@@ -93,20 +91,26 @@ impl Wav2Vec2 {
         id_of("|").or_else(|| id_of(" ")).map(|id| id as u32)
     }
 
-    /// The width of [`Window::input_layer`](crate::Window::input_layer).
-    pub fn hidden_size(&self) -> usize {
-        self.config.hidden_size
+    /// Runs the model over 16 kHz mono chunks, such as an [`Audio`](crate::Audio).
+    ///
+    /// Windows come in order and do not overlap; each was computed with context on both sides.
+    /// An error ends the stream. A recording with no sound at all ends in
+    /// [`Error::Silent`](crate::Error::Silent).
+    pub fn emissions<'a>(
+        &'a self,
+        audio: impl Iterator<Item = Result<Vec<f32>>> + Send + 'a,
+    ) -> impl Iterator<Item = Result<Window>> + Send + 'a {
+        windows::stream(audio, Self::FRAMING, self.vocabulary.len(), |it| self.run(it))
     }
 
-    /// The log-probabilities and the transformer's input layer of every frame.
-    pub(super) fn run(&self, samples: &[f32]) -> Result<(Vec<f32>, Vec<f32>)> {
+    fn run(&self, samples: &[f32]) -> Result<Vec<f32>> {
         let mut samples = samples.to_vec();
         if self.standardises {
             standardise(&mut samples);
         }
         samples.resize(samples.len().max(FIELD), 0.0);
         let frames = (samples.len() - FIELD) / HOP + 1;
-        let (width, tokens) = (self.hidden_size(), self.vocabulary.len());
+        let width = self.config.hidden_size;
 
         let features = self.features.over(&samples);
         let mut state = vec![0.0; frames * width];
@@ -119,19 +123,11 @@ impl Wav2Vec2 {
         if !self.config.do_stable_layer_norm {
             self.encoder_norm.apply(&mut state);
         }
-        let input_layer = state.clone();
         self.encoder.apply(&mut state);
         if self.config.do_stable_layer_norm {
             self.encoder_norm.apply(&mut state);
         }
-
-        let mut log_probs = vec![0.0; frames * tokens];
-        self.head.apply_into(Rows::dense(&state, width), &mut log_probs);
-        log_probs.chunks_exact_mut(tokens).for_each(log_softmax);
-        if !log_probs.iter().all(|value| value.is_finite()) {
-            return Err(Error::corrupt(&self.weights_path, "its output is not a number"));
-        }
-        Ok((log_probs, input_layer))
+        self.head.log_probs(&state)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::ops::{ControlFlow, Range};
 
 use acoustic::Audio;
+use acoustic::phones::Spectra;
 use model::{Language, Millis};
 
 use crate::error::Error;
-use crate::features::Features;
 use crate::script::Word;
 use crate::tuning::Bias;
 
@@ -23,13 +23,13 @@ pub(crate) trait Model: Send + Sync {
     /// Fails if the model cannot time these words. Runs before any audio is read.
     fn check(&self, words: &[Word], language: Option<&Language>) -> Result<(), Error>;
 
-    /// Takes in a recording, and gives the features by which its boundaries are refined.
+    /// Takes in a recording, and gives the spectra by which its boundaries are refined.
     fn listen<'a>(
         &'a self,
         audio: Audio,
         language: Option<&Language>,
         progress: Progress<'a>,
-    ) -> Result<(Box<dyn Recording + 'a>, Features), Error>;
+    ) -> Result<(Box<dyn Recording + 'a>, Spectra), Error>;
 }
 
 /// A recording, as one model hears it.
@@ -44,6 +44,11 @@ pub(crate) trait Recording: Sync {
 
     /// Where there is speech, transcribed or not: in order, about a span a word.
     fn speech(&self) -> Vec<Millis>;
+
+    /// Whether the model is sure of what it hears, as far as it can tell.
+    fn is_clear(&self) -> bool {
+        true
+    }
 
     /// For each passage, one answer for each of its own words, in order and without overlap.
     fn time(&self, passages: &[Passage], progress: Progress) -> Result<Vec<Vec<Answer>>, Error>;

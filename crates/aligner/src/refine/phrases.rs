@@ -1,163 +1,153 @@
 //! Cuts runs of words at their pauses into short phrases, each refined by itself.
 
-use std::ops::{Add, Range};
+use std::ops::Range;
 
-use forced_align::refine::{self, Boundaries};
+use acoustic::phones::{COLUMNS, FRAMES_PER_SECOND, Scores, Spectra};
+use forced_align::refine::{self, PAUSE};
 use lexicon::Spelling;
-use ndarray::{Array1, Array2, Axis};
-use rayon::prelude::*;
+use model::Span;
 
-use crate::features::{FRAMES_PER_SECOND, Features, with_differences};
-use crate::prior::SOUNDS;
+use crate::judge::Sound;
+use crate::spans::Spans;
 use crate::tuning::Bias;
 use crate::tuning::refine::{
-    LONGEST_PAUSE_SECONDS, LONGEST_PHRASE_SECONDS, MARGIN_SECONDS, ONSET_FRAMES, OTHER_SPEECH_COST,
-    RECORDING_MEAN_FRAMES, TOUCHING_SECONDS,
+    CONTRASTS, CROWDED_SLACK, HELD_SECONDS, LONGEST_PAUSE_SECONDS, LONGEST_PHRASE_SECONDS,
+    ONSET_SECONDS, OTHER_SPEECH_COST, SLIVER_SECONDS, STRAYING, TOUCHING_SECONDS,
+    UNTOLD_SPEECH_COST, WHEN_CLEAN, WHEN_NOISY,
 };
+
+pub(super) const LAUGHTER: usize = COLUMNS - 1;
+const _: () = assert!(LAUGHTER == 1 + refine::STATES * lexicon::PHONES.len());
 
 /// A word and its span, in seconds.
 #[derive(Debug, Clone, PartialEq)]
-pub struct SpokenWord {
+pub(crate) struct SpokenWord {
     /// As it is said: `forty two`, not `42`.
     pub text: String,
-    /// When it starts.
     pub start: f64,
-    /// When it ends.
     pub end: f64,
+    /// Whether it may be far from there.
+    pub is_doubtful: bool,
+}
+
+pub(crate) struct Refined {
+    /// In seconds.
+    pub span: Range<f64>,
+    pub sound: Option<Sound>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Heard<'a> {
+    pub spectra: &'a Spectra,
+    pub crowded: &'a Spans,
+    pub untold: &'a Spans,
+}
+
+impl Heard<'_> {
+    fn is_crowded(self, start: f64, end: f64) -> bool {
+        self.crowded.touches(Span { start, end }.millis())
+    }
 }
 
 pub(super) struct Phrase {
     /// No two phrases of a run share a frame, so their words cannot cross.
     frames: Range<usize>,
     /// The search's spans, less its bias, in seconds.
-    pub(super) guesses: Vec<Range<f64>>,
-    pub(super) words: Vec<refine::Word>,
+    guesses: Vec<Range<f64>>,
+    words: Vec<refine::Word>,
 }
 
 impl Phrase {
-    /// `scores` are log-likelihoods, frames × sounds, and `weight` discounts them.
-    pub(super) fn fit(&self, scores: Array2<f32>, weight: f32) -> Option<Boundaries> {
-        refine::boundaries((scores * weight).as_standard_layout().as_slice()?, SOUNDS, &self.words)
+    /// Each word's span in seconds: as fitted, or else as guessed.
+    pub(super) fn fit(&self, heard: Heard) -> Vec<Refined> {
+        let seconds = |frame: f64| (self.frames.start as f64 + frame) / FRAMES_PER_SECOND;
+        let (first, last) = (seconds(0.0), seconds(self.frames.len() as f64));
+        let Some(fitted) = refine::boundaries(&self.scores(heard), COLUMNS, &self.words, STRAYING)
+        else {
+            let kept = |it: &Range<f64>| it.start.clamp(first, last)..it.end.clamp(first, last);
+            return self.guesses.iter().map(|it| Refined { span: kept(it), sound: None }).collect();
+        };
+        let (mut end, mut touches) = (first, false);
+        let refined = fitted.iter().zip(&self.guesses).enumerate().map(|(at, (word, guess))| {
+            let own = seconds(word.span.start)..seconds(word.span.end);
+            let start = if touches { end } else { (own.start + ONSET_SECONDS).clamp(end, last) };
+            // A mean over paths leaves a sliver between words wherever a pause was just possible.
+            let next = fitted.get(at + 1).map(|next| seconds(next.span.start));
+            let shared =
+                next.filter(|next| next - own.end < SLIVER_SECONDS).map(|it| it.midpoint(own.end));
+            (end, touches) = (shared.unwrap_or(own.end).clamp(start, last), shared.is_some());
+            let sound = Sound {
+                shortfall: -word.score,
+                moved: (start - guess.start).abs().max((end - guess.end).abs()),
+                is_crowded: heard.is_crowded(start, end),
+            };
+            Refined { span: start..end, sound: Some(sound) }
+        });
+        refined.collect()
     }
 
-    /// Where the search put no word, a pause may be speech that the transcript lacks. Without
-    /// this, the words beside it would spread over it, since it sounds more like them than silence.
-    pub(super) fn allowing_other_speech(&self, mut scores: Array2<f32>) -> Array2<f32> {
-        let frame = |seconds| self.frame_at(seconds).round() as usize;
-        let starts = self.guesses.iter().map(|word| frame(word.start)).chain([self.frames.len()]);
-        let ends = [0].into_iter().chain(self.guesses.iter().map(|word| frame(word.end)));
-        for frame in ends.zip(starts).flat_map(|(end, start)| end..start) {
-            let mut row = scores.row_mut(frame);
-            let best = row.fold(f32::MIN, |best, &score| best.max(score));
-            row[refine::PAUSE] = row[refine::PAUSE].max(best - OTHER_SPEECH_COST);
+    /// Log-likelihoods, from the best of each frame.
+    ///
+    /// A pause may also be laughter, or speech that is in no word here: without
+    /// that, the words beside it would spread over it, since it is more like them than silence.
+    fn scores(&self, heard: Heard) -> Vec<f32> {
+        let Scores { log_probs: mut scores, near, contrast, .. } =
+            heard.spectra.phones(self.frames.clone());
+        let cleanness = ((contrast - CONTRASTS[0]) / (CONTRASTS[1] - CONTRASTS[0])).clamp(0.0, 1.0);
+        let usual = [0, 1].map(|it| WHEN_NOISY[it] + cleanness * (WHEN_CLEAN[it] - WHEN_NOISY[it]));
+        let rows = scores.chunks_exact_mut(COLUMNS).zip(near.chunks_exact(COLUMNS));
+        for (frame, (row, near)) in self.frames.clone().zip(rows) {
+            let [start, end] = [frame, frame + 1].map(|it| it as f64 / FRAMES_PER_SECOND);
+            let weights = if heard.is_crowded(start, end) { WHEN_NOISY } else { usual };
+            let is_untold =
+                heard.untold.touches(Span { start, end }.millis()) && !heard.is_crowded(start, end);
+            let cost = if is_untold { UNTOLD_SPEECH_COST } else { OTHER_SPEECH_COST };
+            for (score, near) in row.iter_mut().zip(near) {
+                *score = weights[0] * *score + weights[1] * near;
+            }
+            let speech = row[PAUSE + 1..LAUGHTER].iter().copied().fold(f32::MIN, f32::max);
+            row[PAUSE] = row[PAUSE].max(row[LAUGHTER]).max(speech - cost);
+            let best = speech.max(row[PAUSE]);
+            row.iter_mut().for_each(|score| *score -= best);
         }
         scores
     }
-
-    /// Each word's span in seconds: as fitted, or else as guessed.
-    pub(super) fn spans(&self, fitted: Option<Boundaries>) -> Vec<Range<f64>> {
-        let seconds = |frame: f64| (self.frames.start as f64 + frame) / FRAMES_PER_SECOND;
-        let limit = self.frames.len() as f64;
-        let guessed =
-            || self.guesses.iter().map(|s| self.frame_at(s.start)..self.frame_at(s.end)).collect();
-        let spans: Vec<Range<f64>> = fitted.map_or_else(guessed, |fitted| fitted.spans);
-        let mut end = 0.0;
-        let in_seconds = spans.into_iter().map(|span| {
-            // A mean over paths leaves a sliver between words wherever a pause was just possible.
-            let follows_pause = span.start - end >= 1.0;
-            let delay = ONSET_FRAMES.min((span.end - span.start) / 2.0);
-            let start = if follows_pause { (span.start + delay).min(limit) } else { end };
-            end = span.end.min(limit);
-            seconds(start)..seconds(end)
-        });
-        in_seconds.collect()
-    }
-
-    /// Counted from the phrase's first frame.
-    pub(super) fn frame_at(&self, seconds: f64) -> f64 {
-        (seconds * FRAMES_PER_SECOND - self.frames.start as f64)
-            .clamp(0.0, self.frames.len() as f64)
-    }
 }
 
-/// The phrases of one recording, in the order of its words.
-pub(super) struct Phrases<'a> {
-    features: &'a Features,
-    phrases: Vec<Phrase>,
-    /// Over all phrases. Subtracting it removes the room and the microphone.
-    mean: Option<Array1<f32>>,
-}
-
-impl<'a> Phrases<'a> {
-    pub(super) fn new(
-        features: &'a Features,
-        spelling: Spelling,
-        bias: Bias,
-        runs: &[Vec<SpokenWord>],
-    ) -> Self {
-        let cut = |run: &Vec<SpokenWord>| cut(run, spelling, bias, features.seconds());
-        let mut all = Self { features, phrases: runs.iter().flat_map(cut).collect(), mean: None };
-        let sum = all.sum(|phrase| Some(features.statics(phrase.frames.clone()).sum_axis(Axis(0))));
-        all.mean = sum.map(|sum| sum / (all.seconds() * FRAMES_PER_SECOND).max(1.0) as f32);
-        all
-    }
-
-    pub(super) fn all(&self) -> &[Phrase] {
-        &self.phrases
-    }
-
-    pub(super) fn seconds(&self) -> f64 {
-        self.phrases.iter().map(|phrase| phrase.frames.len() as f64).sum::<f64>()
-            / FRAMES_PER_SECOND
-    }
-
-    /// What a model of `dimensions` sees of `phrase`, a row for each frame.
-    pub(super) fn frames(&self, phrase: &Phrase, dimensions: usize) -> Array2<f32> {
-        let mut statics = self.features.statics(phrase.frames.clone());
-        if let Some(mean) = &self.mean {
-            let sum = statics.sum_axis(Axis(0)) + mean * RECORDING_MEAN_FRAMES;
-            statics -= &(sum / (statics.nrows() as f32 + RECORDING_MEAN_FRAMES));
-        }
-        with_differences(&statics, dimensions)
-    }
-
-    /// Sums in a fixed order, so that the number of threads changes nothing.
-    pub(super) fn sum<T: Add<Output = T> + Send>(
-        &self,
-        term: impl Fn(&Phrase) -> Option<T> + Sync,
-    ) -> Option<T> {
-        let group = |phrases: &[Phrase]| phrases.iter().filter_map(&term).reduce(T::add);
-        let groups: Vec<T> = self.phrases.par_chunks(8).filter_map(group).collect();
-        groups.into_iter().reduce(T::add)
-    }
-}
-
-fn cut(run: &[SpokenWord], spelling: Spelling, bias: Bias, duration: f64) -> Vec<Phrase> {
+pub(super) fn cut(run: &[SpokenWord], spelling: Spelling, bias: Bias, heard: Heard) -> Vec<Phrase> {
+    let duration = heard.spectra.seconds();
     let guesses = without_bias(run, bias, duration);
+    // The times that a word must keep within.
+    let reach = |at: usize| {
+        let Range { start, end } = guesses[at];
+        let held = bias.slack.max(HELD_SECONDS);
+        match () {
+            () if heard.is_crowded(start, end) => start - CROWDED_SLACK..end + CROWDED_SLACK,
+            () if run[at].is_doubtful => start - held..end + held,
+            () => start - bias.slack..end + held,
+        }
+    };
     let frame = |seconds: f64| (seconds * FRAMES_PER_SECOND).round() as usize;
     let mut phrases: Vec<Phrase> = Vec::new();
     let mut first = 0;
     while first < run.len() {
         let end = first + phrase_length(&run[first..]);
-        let (start_at, end_at) = (guesses[first].start, guesses[end - 1].end);
-        let from = frame(start_at - MARGIN_SECONDS).max(phrases.last().map_or(0, |p| p.frames.end));
-        let limit = guesses.get(end).map_or(duration, |next| end_at.midpoint(next.start));
-        let to =
-            frame(limit.min(end_at + MARGIN_SECONDS)).min((duration * FRAMES_PER_SECOND) as usize);
-        let words = run[first..end].iter().zip(&guesses[first..end]).map(|(word, guess)| {
-            let phones = spelling.pronounce(&word.text);
-            let sounds = phones.iter().flat_map(|phone| [2 * phone + 1, 2 * phone + 2]).collect();
-            let opens_silently = lexicon::is_stop(phones[0]);
+        let from = frame(reach(first).start).max(phrases.last().map_or(0, |p| p.frames.end));
+        let shared =
+            |next: &Range<f64>| guesses[end - 1].end.midpoint(next.start).max(reach(end).start);
+        let limit = guesses.get(end).map_or(duration, shared).min(reach(end - 1).end);
+        let to = frame(limit).min((duration * FRAMES_PER_SECOND) as usize);
+        let words = (first..end).map(|at| {
+            let (word, guess) = (&run[at], &guesses[at]);
             let within = |seconds| frame(seconds).saturating_sub(from);
-            let frames = within(guess.start - bias.slack)..within(guess.end + bias.slack);
-            refine::Word { sounds, opens_silently, frames }
+            refine::Word {
+                pronunciations: spelling.pronounce(&word.text),
+                frames: within(reach(at).start)..within(reach(at).end),
+                expected: within(guess.start)..within(guess.end),
+            }
         });
-        let from = from.min(to);
-        phrases.push(Phrase {
-            frames: from..to,
-            words: words.collect(),
-            guesses: guesses[first..end].to_vec(),
-        });
+        let (words, guesses) = (words.collect(), guesses[first..end].to_vec());
+        phrases.push(Phrase { frames: from.min(to)..to, words, guesses });
         first = end;
     }
     phrases

@@ -151,3 +151,24 @@ impl<'a> Sweep<'a> {
         run.end
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Element;
+    use super::*;
+
+    #[test]
+    fn a_run_rounds_as_its_cells_do() {
+        let (source, target) = ([Element::Null], (0..40).map(Element::Required));
+        let (source, target) = (Lattice::new(source), Lattice::new(target));
+        let (arc, columns) = (&source.arcs[1], 1..target.end());
+        for thousandths in (1..100_000).step_by(37) {
+            let mut sweep = Sweep::new(Level::new(), &source, &target);
+            sweep.current[0] = thousandths as f32 * NULL_GAP;
+            columns.clone().for_each(|column| sweep.fill_cell(arc, 0, column));
+            let by_cell = sweep.current[columns.clone()].to_vec();
+            sweep.fill(arc, &[], 0, columns.clone());
+            assert_eq!(sweep.current[columns.clone()], by_cell, "from {thousandths}");
+        }
+    }
+}

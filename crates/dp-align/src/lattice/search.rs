@@ -37,22 +37,7 @@ pub(super) fn cheapest_path<'m>(
     target: &Lattice,
     also_matches: &dyn Fn(usize) -> &'m [usize],
 ) -> Vec<Step> {
-    let reach = target.arcs.iter().scan(0, |reach, arc| {
-        *reach = (arc.last_successor + 1).max(*reach);
-        Some(*reach)
-    });
-    let mut search = Search {
-        source,
-        target,
-        also_matches,
-        sweep: Sweep::new(level, source, target),
-        rows: vec![Row::default(); source.end()],
-        reach: reach.collect(),
-        also: Vec::new(),
-        goal: (source.end(), target.end()),
-        bound: 0.0,
-        steps: Vec::new(),
-    };
+    let mut search = Search::new(level, source, target, also_matches);
     search.find_end();
     search.walk_back(0..source.end());
     search.steps.reverse();
@@ -68,7 +53,31 @@ fn stride(rows: &Range<usize>) -> usize {
     stride
 }
 
-impl Search<'_, '_> {
+impl<'a, 'm> Search<'a, 'm> {
+    fn new(
+        level: Level,
+        source: &'a Lattice,
+        target: &'a Lattice,
+        also_matches: &'a dyn Fn(usize) -> &'m [usize],
+    ) -> Self {
+        let reach = target.arcs.iter().scan(0, |reach, arc| {
+            *reach = (arc.last_successor + 1).max(*reach);
+            Some(*reach)
+        });
+        Self {
+            source,
+            target,
+            also_matches,
+            sweep: Sweep::new(level, source, target),
+            rows: vec![Row::default(); source.end()],
+            reach: reach.collect(),
+            also: Vec::new(),
+            goal: (source.end(), target.end()),
+            bound: 0.0,
+            steps: Vec::new(),
+        }
+    }
+
     /// Raises the bound until a path fits, and moves the goal to that path's last cell.
     fn find_end(&mut self) {
         let rows = 0..self.source.end();
@@ -248,5 +257,24 @@ impl Search<'_, '_> {
         let (source_fewest, source_most) = between(self.source, row, self.goal.0);
         let (target_fewest, target_most) = between(self.target, column, self.goal.1);
         GAP * (source_fewest - target_most).max(target_fewest - source_most).max(0) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Element;
+    use super::*;
+
+    #[test]
+    fn a_pass_keeps_few_rows_and_only_cells_that_can_reach_the_goal() {
+        let [source, target] = [0..200, 0..230].map(|it| Lattice::new(it.map(Element::Required)));
+        let mut search = Search::new(Level::new(), &source, &target, &|_| &[]);
+        assert_eq!(search.least_to_goal((0, 0)), 30.0 * GAP);
+        (search.goal, search.bound) = ((200, 210), 10.0 * GAP - ROUNDING / 2.0);
+        assert_eq!(search.least_to_goal((5, 50)), 35.0 * GAP);
+        assert_eq!(search.fill_rows(0..source.end()), 200);
+        let kept = search.rows.iter().enumerate().filter(|(_, row)| !row.costs.is_empty());
+        let kept: Vec<_> = kept.map(|(at, row)| (at, row.columns())).collect();
+        assert_eq!(kept, [63, 127, 191, 200].map(|row| (row, row..row + 11)));
     }
 }

@@ -118,3 +118,17 @@ impl<'a> Walk<'a> {
         self.edits
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_margin_is_the_furthest_that_a_cost_can_stray_and_one_more() {
+        let coded = Coded { source: vec![0; 100], target: vec![0; 104], distinct: 1 };
+        let margins = [(2.0, 0.5), (9.0, 0.5), (9.0, 0.0)].map(|it| coded.margin_for(it.0, it.1));
+        assert_eq!(margins, [1, 8, 100]);
+        assert!(coded.band(0).check_size(MOST_BYTES).is_ok());
+        assert!(coded.band(0).check_size(MOST_BYTES + 1).is_err());
+    }
+}

@@ -1,160 +1,109 @@
 //! Refines word boundaries.
 //!
-//! A search has put each word near its place. Here each word is a chain of sounds, a pause may
-//! fall between any two words, and [`boundaries`] weighs every way to lay that chain over the
-//! frames. A boundary is its mean over all of them, which is closer to the truth than the one best
-//! path's, and finer than a frame.
+//! A search has put each word near its place. Here each of a word's pronunciations is a chain of
+//! phones, a pause may fall between any two words, and [`boundaries`] weighs every way to lay them
+//! over the frames. A boundary is the mean of the middle half of its distribution. That is closer
+//! to the truth than the one best path's, is finer than a frame, and ignores a far, unlikely rival.
 //!
 //! Each word is held to its own frames, so time and memory are linear in the recording.
 //!
 //! ```
 //! use forced_align::refine::{Word, boundaries};
 //!
-//! // Six frames of log-likelihoods for (pause, sound): the sound fills frames 2 and 3.
-//! let scores = [0., -30., 0., -30., -30., 0., -30., 0., 0., -30., 0., -30.];
-//! let word = Word { sounds: vec![1], opens_silently: false, frames: 0..6 };
-//! let span = &boundaries(&scores, 2, &[word]).unwrap().spans[0];
-//! assert_eq!((span.start.round(), span.end.round()), (2.0, 4.0));
+//! // Log-likelihoods of a pause and of one phone's three states: the phone fills frames 2 and 3.
+//! let (pause, phone) = ([0., -30., -30., -30.], [-30., 0., 0., 0.]);
+//! let scores = [pause, pause, phone, phone, pause].concat();
+//! let word = Word { pronunciations: vec![vec![0]], frames: 0..5, expected: 0..5 };
+//! let span = &boundaries(&scores, 4, &[word], 0.0).unwrap()[0].span;
+//! assert_eq!((span.start, span.end), (2.0, 4.0));
 //! ```
 
 mod chain;
 #[cfg(test)]
 mod tests;
+mod trellis;
 
 use std::ops::Range;
 
 use chain::Chain;
-pub use chain::{PAUSE, Word};
+pub use chain::{PAUSE, STATES, Word};
+use trellis::Trellis;
 
-/// No frame may favour one sound over another by more than this, so that a click cannot decide.
-const WIDEST_MARGIN: f32 = 30.0;
-/// Far more than real words need, and small enough to hold.
-const MOST_CELLS: usize = 1 << 24;
-
-/// Where the words lie, over all paths.
+/// Where a word lies, over all paths. Times are in frames.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Boundaries {
-    /// Each word's start and end, in frames. They are in order and never overlap.
-    pub spans: Vec<Range<f64>>,
-    /// The probability of each sound at each frame, shaped like the scores.
-    pub occupancy: Vec<f32>,
+pub struct Fitted {
+    /// Spans are in order and never overlap.
+    pub span: Range<f64>,
+    /// The pronunciation that takes most of it.
+    pub pronunciation: usize,
+    /// Where each phone of that ends. They tile the span.
+    pub phone_ends: Vec<f64>,
+    /// The mean of its frames' scores.
+    pub score: f64,
 }
 
-/// The forward-backward algorithm over `words`, given `scores`: log-likelihoods, frames × `sounds`.
+/// The forward-backward algorithm over `words`, given `scores`: log-likelihoods, frames × `columns`.
+/// A word or a pause pays `straying` nats for each frame that it takes where it is not expected.
 ///
-/// Gives `None` when the words do not fit their frames, a word has no sound or an unknown one, or
+/// Gives `None` when the words do not fit their frames, a word has no phone or an unknown one, or
 /// the scores are not finite. The search's times then stand.
-pub fn boundaries(scores: &[f32], sounds: usize, words: &[Word]) -> Option<Boundaries> {
-    let frames = scores.len().checked_div(sounds)?;
-    let is_known = |word: &Word| word.sounds.iter().all(|&sound| sound < sounds);
+pub fn boundaries(
+    scores: &[f32],
+    columns: usize,
+    words: &[Word],
+    straying: f32,
+) -> Option<Vec<Fitted>> {
+    let known = columns.checked_sub(1)? / STATES;
+    let can_be_said = |phones: &Vec<usize>| phones.iter().max().is_some_and(|&it| it < known);
+    let is_known = |word: &Word| {
+        !word.pronunciations.is_empty() && word.pronunciations.iter().all(can_be_said)
+    };
     if !words.iter().all(is_known) || !scores.iter().all(|score| score.is_finite()) {
         return None;
     }
-    let chain = Chain::new(words, frames)?;
-    let trellis = Trellis::forward(&chain, scores, sounds)?;
-    trellis.backward(&chain, sounds, words.len())
+    let chain = Chain::new(words, scores.len() / columns);
+    // Of each state: its expected frames. Of each pause and word in turn: its length and its score.
+    let mut stays = vec![0.0; chain.states.len()];
+    let (mut lengths, mut sums) = (vec![0.0; 2 * words.len() + 1], vec![0.0; 2 * words.len() + 1]);
+    Trellis::forward(&chain, scores, columns, straying)?.backward(|frame, states, posterior| {
+        let (mut mass, mut given) = (0.0, 0.0);
+        for (index, share) in states.zip(posterior) {
+            let state = &chain.states[index];
+            stays[index] += share;
+            sums[state.segment] += share * f64::from(scores[frame * columns + state.column]);
+            mass += share;
+            let middle = (2.0 * mass - 0.5).clamp(0.0, 1.0);
+            lengths[state.segment] += middle - std::mem::replace(&mut given, middle);
+        }
+    })?;
+
+    let mut end = 0.0;
+    let fitted = words.iter().enumerate().map(|(place, word)| {
+        let start = end + lengths[2 * place];
+        end = start + lengths[2 * place + 1];
+        let first = chain.states.partition_point(|state| state.segment <= 2 * place);
+        Fitted::new(word, start..end, &stays[first..], sums[2 * place + 1])
+    });
+    Some(fitted.collect())
 }
 
-/// One cell for each state that a frame allows.
-struct Trellis {
-    rows: Vec<Row>,
-    likelihood: Vec<f32>,
-    /// The weight of all paths from the start to the cell, scaled to sum to 1 in each row.
-    reach: Vec<f64>,
-}
-
-struct Row {
-    states: Range<usize>,
-    first_cell: usize,
-}
-
-impl Row {
-    fn cell(&self, state: usize) -> Option<usize> {
-        self.states.contains(&state).then(|| self.first_cell + state - self.states.start)
-    }
-}
-
-impl Trellis {
-    fn forward(chain: &Chain, scores: &[f32], sounds: usize) -> Option<Self> {
-        let mut rows = Vec::new();
-        let mut cells = 0;
-        for states in chain.states_by_frame() {
-            let first_cell = cells;
-            cells += states.len();
-            rows.push(Row { states, first_cell });
-        }
-        if cells > MOST_CELLS {
-            return None;
-        }
-        let (mut likelihood, mut reach) = (Vec::with_capacity(cells), Vec::with_capacity(cells));
-        for (frame, (row, scores)) in rows.iter().zip(scores.chunks_exact(sounds)).enumerate() {
-            let states = &chain.states[row.states.clone()];
-            let best = states.iter().map(|state| scores[state.sound]).fold(f32::MIN, f32::max);
-            let before = frame.checked_sub(1).map(|frame| &rows[frame]);
-            for (index, state) in row.states.clone().zip(states) {
-                let arriving: f64 = match before {
-                    _ if !state.frames.contains(&frame) => 0.0,
-                    None => f64::from(u8::from(chain.can_start_at(index))),
-                    Some(before) => state
-                        .arcs(index)
-                        .filter_map(|(from, weight)| Some(reach[before.cell(from)?] * weight))
-                        .sum(),
-                };
-                let fit = (scores[state.sound] - best).max(-WIDEST_MARGIN).exp();
-                likelihood.push(fit);
-                reach.push(arriving * f64::from(fit));
-            }
-            scale_to_one(&mut reach[row.first_cell..])?;
-        }
-        Some(Self { rows, likelihood, reach })
-    }
-
-    fn backward(&self, chain: &Chain, sounds: usize, words: usize) -> Option<Boundaries> {
-        let mut occupancy = vec![0.0; self.rows.len() * sounds];
-        // Pauses and words alternate: the expected length of each.
-        let mut lengths = vec![0.0; 2 * words + 1];
-        // The weight of all paths from each state of the row to the end.
-        let last = self.rows.last()?.states.clone();
-        let mut onward: Vec<f64> =
-            last.map(|state| u8::from(chain.can_end_at(state)).into()).collect();
-        let (mut earlier, mut posterior) = (Vec::new(), Vec::new());
-        for (frame, row) in self.rows.iter().enumerate().rev() {
-            let before = frame.checked_sub(1).map_or(0..0, |frame| self.rows[frame].states.clone());
-            earlier.clear();
-            earlier.resize(before.len(), 0.0);
-            let reach = &self.reach[row.first_cell..];
-            posterior.clear();
-            posterior.extend(onward.iter().zip(reach).map(|(onward, reach)| onward * reach));
-            scale_to_one(&mut posterior)?;
-            for (column, index) in row.states.clone().enumerate().filter(|&(i, _)| reach[i] > 0.0) {
-                let state = &chain.states[index];
-                occupancy[frame * sounds + state.sound] += posterior[column] as f32;
-                lengths[state.segment] += posterior[column];
-                let leaving = onward[column] * f64::from(self.likelihood[row.first_cell + column]);
-                for (from, weight) in state.arcs(index).filter(|(from, _)| before.contains(from)) {
-                    earlier[from - before.start] += leaving * weight;
-                }
-            }
-            if frame > 0 {
-                scale_to_one(&mut earlier)?;
-            }
-            std::mem::swap(&mut onward, &mut earlier);
-        }
-        let mut end = 0.0;
-        let spans = lengths.chunks_exact(2).map(|pause_and_word| {
-            let start = end + pause_and_word[0];
-            end = start + pause_and_word[1];
-            start..end
+impl Fitted {
+    /// `stays` begins with the word's own states.
+    fn new(word: &Word, span: Range<f64>, stays: &[f64], score: f64) -> Self {
+        let mut phones = stays.chunks(STATES).map(|states| states.iter().sum::<f64>());
+        let said: Vec<Vec<f64>> =
+            word.pronunciations.iter().map(|it| phones.by_ref().take(it.len()).collect()).collect();
+        let totals: Vec<f64> = said.iter().map(|phones| phones.iter().sum()).collect();
+        // Of equals, the first.
+        let order = |&a: &usize, &b: &usize| totals[b].total_cmp(&totals[a]);
+        let pronunciation = (0..said.len()).min_by(order).unwrap_or_default();
+        let (mut end, scale) = (span.start, (span.end - span.start) / totals[pronunciation]);
+        let (_, inner) = said[pronunciation].split_last().unwrap_or((&0.0, &[]));
+        let inner = inner.iter().map(|length| {
+            end += length * scale;
+            end
         });
-        Some(Boundaries { spans: spans.collect(), occupancy })
+        let phone_ends = inner.chain([span.end]).collect();
+        Self { span, pronunciation, phone_ends, score: score / totals.iter().sum::<f64>() }
     }
-}
-
-/// `None` when no path is left.
-fn scale_to_one(weights: &mut [f64]) -> Option<()> {
-    let total: f64 = weights.iter().sum();
-    total.is_normal().then(|| {
-        let scale = total.recip();
-        weights.iter_mut().for_each(|weight| *weight *= scale);
-    })
 }

@@ -349,3 +349,25 @@ fn store<S: Simd, const LEEWAY: bool>(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_score_is_that_of_a_token_or_blank_up_to_the_last_slot() {
+        for (states, last_slot) in [(2, 2 * COLUMN), (3, 2 * COLUMN + 21), (2, 3 * COLUMN - 2)] {
+            for peak in 0..2 * states * COLUMN {
+                let mut row =
+                    Row { first_column: 1, states, scores: vec![0.0; 2 * states * COLUMN] };
+                row.scores[peak] = 1.0;
+                let scores =
+                    (0..=last_slot).flat_map(|slot| [0, 1].map(|it| row.view().get(slot, it)));
+                let expected = scores.fold(NEVER, f32::max);
+                for level in super::super::tests::levels() {
+                    assert_eq!(dispatch!(level, simd => best(simd, &row, last_slot)), expected);
+                }
+            }
+        }
+    }
+}

@@ -9,7 +9,7 @@ use super::*;
 
 const NEVER: f32 = f32::NEG_INFINITY;
 
-fn levels() -> Vec<Level> {
+pub(super) fn levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![best, Level::baseline()];
     #[cfg(target_arch = "x86_64")]
@@ -258,4 +258,42 @@ fn bad_input_is_named() {
         let leeway = Some(Leeway { breaks, absorb: 1.0, skip: 1.0 });
         assert_eq!(fails(&[1], Options { leeway, ..plain }), Error::Leeway);
     }
+}
+
+#[test]
+fn the_memory_that_is_asked_for_is_enough() {
+    for (frames, tokens, classes) in [(30_000, 9000, 4), (2000, 1500, 4), (400, 60, 1500)] {
+        let scores = (0..frames * classes).map(|at| -((at * 7 % 11) as f32)).collect();
+        let targets = (0..tokens).map(|at| 1 + at % 3).collect();
+        let breaks = vec![2.0; tokens as usize + 1];
+        let case = Case { scores, classes, blank: 0, targets, breaks };
+        for options in [case.strict(), case.loose(3.0)] {
+            let within = |memory_limit| {
+                align(case.emissions(), &case.targets, Options { memory_limit, ..options })
+            };
+            let Err(Error::MemoryLimit { needed, .. }) = within(0) else { panic!("it fits") };
+            let used = allocation_counter::measure(|| assert!(within(needed).is_ok())).bytes_max;
+            let share = used as f64 / needed as f64;
+            // With leeway, room is kept for a skip from anywhere, which these paths do not take.
+            let least = if options.leeway.is_some() { 0.14 } else { 0.45 };
+            assert!((least..=1.0).contains(&share), "{share} of {needed} for {frames} frames");
+        }
+    }
+}
+
+#[test]
+fn a_skip_from_far_outside_the_wedge_is_found() {
+    let (frames, tokens, classes) = (4200, 900, 8);
+    let targets: Vec<u32> = (0..tokens as u32).map(|at| 1 + (at * at / 3 + at) % 7).collect();
+    let mut scores = vec![-20.0; frames * classes];
+    // Forty tokens are said at each end, and the path must jump between them late.
+    for frame in 0..frames {
+        let said = [frame.wrapping_sub(4000), frame.wrapping_sub(4082)]
+            .map(|it| (it < 80 && it % 2 == 0).then_some(it / 2));
+        let token = said[0].or(said[1].map(|it| tokens - 40 + it));
+        scores[frame * classes + token.map_or(0, |it| targets[it] as usize)] = 0.0;
+    }
+    let case = Case { scores, classes, blank: 0, targets, breaks: vec![3.0; tokens + 1] };
+    let path = case.align(case.loose(0.25)).unwrap();
+    assert_eq!(replay(&case, &path, 0.25), f64::from(best_with_leeway(&case, 0.25)));
 }

@@ -15,6 +15,8 @@ pub struct Aligner {
 impl Aligner {
     /// The default CTC model's name, for another runtime to load.
     pub const CTC_MODEL: &str = aligner::Aligner::CTC_MODEL;
+    /// A CTC model for English that is a sixth of the download, and hears less in noise.
+    pub const SMALL_CTC_MODEL: &str = aligner::Aligner::SMALL_CTC_MODEL;
 
     /// Loads nothing yet.
     pub fn new(options: Options) -> Self {
@@ -51,8 +53,8 @@ impl Aligner {
 
     /// [`Aligner::align`], on the output of a CTC model that ran elsewhere. No model is loaded.
     ///
-    /// `windows` follow one another, at 20 ms a frame; one may hold the whole recording. Their
-    /// `samples` and `input_layer` may be empty, which makes boundaries less exact.
+    /// `windows` follow one another, at the vocabulary's frame step; one may hold the whole
+    /// recording. Their `samples` may be empty, which makes boundaries less exact.
     pub fn align_emissions(
         &self,
         windows: impl IntoIterator<Item = Result<Window, aligner::Error>>,

@@ -25,8 +25,8 @@ use std::path::Path;
 
 pub use acoustic::Error as AudioError;
 pub use aligner::{
-    Alignment, Audio, Engine, Error as AlignerError, Frames, Network, Options, Progress, Summary,
-    UnknownEngine, Vocabulary, Window,
+    Alignment, Audio, Channel, Engine, Error as AlignerError, Frames, Framing, Network, Options,
+    Progress, Summary, UnknownChannel, UnknownEngine, Vocabulary, Window,
 };
 
 pub use documents::Aligner;

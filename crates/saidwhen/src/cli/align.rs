@@ -13,8 +13,8 @@ use super::console::{Outcome, bar, count, error, note, skipped_lines, warn};
 use super::folders::{self, Tally, output_folder};
 use super::reading::refuse_two_streams;
 use crate::align::{
-    Aligner, AlignerError, Audio, AudioError, Engine, Error, Job, Options, Output, Report, Summary,
-    pair_folder,
+    Aligner, AlignerError, Audio, AudioError, Channel, Engine, Error, Job, Options, Output, Report,
+    Summary, pair_folder,
 };
 use crate::batch::is_recording;
 
@@ -39,15 +39,18 @@ pub(super) struct Args {
     /// The format: json, cha, TextGrid, eaf, srt, vtt, ctm, stm or html [default: by extension, or json]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Output>,
-    /// ctc: wav2vec2, the faster and more exact; whisper: one model for 99 languages [default: by model, or language]
+    /// ctc: Parakeet or wav2vec2, the faster and more exact; whisper: one model for 99 languages [default: by model, or language]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Engine::ALL.map(Engine::name)).try_map(|name| name.parse::<Engine>()))]
     engine: Option<Engine>,
-    /// A Hugging Face name or a folder [default: facebook/wav2vec2-base-960h, or openai/whisper-small]
+    /// A Hugging Face name or a folder [default: nvidia/parakeet-ctc-0.6b, or openai/whisper-small]
     #[arg(long, value_name = "NAME|DIR")]
     model: Option<String>,
     /// The language spoken, such as en or spa [default: the transcript's]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
+    /// The channel to listen to, from 1, or mix [default: each speaker's own, if they have one]
+    #[arg(long, value_name = "N|mix")]
+    channel: Option<Channel>,
     /// Write a result even if hardly any of the transcript is heard
     #[arg(long)]
     allow_mismatch: bool,
@@ -61,6 +64,7 @@ pub(super) fn run(args: Args, reader: Reader) -> anyhow::Result<Outcome> {
     (options.engine, options.model) = (args.engine, args.model.clone());
     (options.language, options.allow_mismatch) =
         (args.language.clone().map(Language::new), args.allow_mismatch);
+    options.channel = args.channel;
     let aligner = Aligner::new(options).reading_with(reader);
     match (&args.transcript, args.audio.is_dir()) {
         (Some(transcript), false) if is_recording(transcript) && !is_recording(&args.audio) => {
@@ -171,6 +175,12 @@ fn tally(summaries: &[Summary]) -> String {
     let mut line = format!("aligned {aligned} of {words} in {} of audio", clock(duration));
     if summaries.iter().any(|summary| summary.engine == Engine::Whisper) {
         line += ", with Whisper";
+    }
+    if let [only] = summaries {
+        line.extend(only.channels.iter().map(|(speaker, channel)| match speaker.as_str() {
+            "" => format!(", on channel {channel}"),
+            _ => format!(", {speaker} on channel {channel}"),
+        }));
     }
     if estimated + unaligned > 0 {
         line += &format!("; {estimated} estimated, {unaligned} unaligned");

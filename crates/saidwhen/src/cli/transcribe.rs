@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// The language spoken, such as en or spa [default: detected in each recording]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
+    /// The channel to listen to, from 1, or mix [default: each that has a talker of its own]
+    #[arg(long, value_name = "N|mix")]
+    channel: Option<crate::align::Channel>,
     #[command(flatten)]
     folders: folders::Args,
 }
@@ -45,6 +48,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut options = Options::default();
     (options.model, options.language) =
         (args.model.clone(), args.language.clone().map(Language::new));
+    options.channel = args.channel;
     if args.audio.is_dir() {
         return folder(&args, options);
     }

@@ -1,22 +1,22 @@
 //! A recording as a CTC model has heard it.
 
-use acoustic::{SAMPLE_RATE, Wav2Vec2, Window};
+use acoustic::phones::Spectra;
+use acoustic::{SAMPLE_RATE, Window};
 use forced_align::Emissions;
 use model::{Language, Millis};
 
-use super::spelling::Vocabulary;
+use super::spelling::{Vocabulary, WORD_START};
 use crate::engine::seam::{Progress, Recognised, advance};
 use crate::error::Error;
-use crate::features::Features;
 use crate::tuning::ctc::PAUSE;
-
-pub(super) const FRAME_MS: u64 = (Wav2Vec2::FRAME_SECONDS * 1000.0).round() as u64;
 
 /// A whole recording's emissions.
 pub(crate) struct Heard {
     pub(super) vocabulary: Vocabulary,
     pub(super) is_english: bool,
     pub(super) log_probs: Vec<f32>,
+    /// By frame, the class.
+    pub(super) likeliest: Vec<u32>,
     pub(super) duration: u64,
     pub has_samples: bool,
     pub(super) recognised: Vec<Recognised>,
@@ -28,8 +28,8 @@ impl Heard {
         vocabulary: &Vocabulary,
         language: Option<&Language>,
         progress: Progress,
-    ) -> Result<(Self, Features), Error> {
-        let (mut log_probs, mut samples, mut features) = (Vec::new(), 0, Features::default());
+    ) -> Result<(Self, Spectra), Error> {
+        let (mut log_probs, mut samples, mut spectra) = (Vec::new(), 0, Spectra::default());
         let classes = vocabulary.classes();
         for window in windows {
             let window = window?;
@@ -39,14 +39,11 @@ impl Heard {
             }
             log_probs.extend_from_slice(&window.log_probs);
             samples += window.samples.len();
-            features.push_samples(&window.samples);
-            if let Some(width @ 1..) = window.input_layer.len().checked_div(window.frames) {
-                features.push_input_layer(&window.input_layer, width);
-            }
-            advance(progress, window.frames as f64 * Wav2Vec2::FRAME_SECONDS)?;
+            spectra.push(&window.samples);
+            advance(progress, window.frames as f64 * vocabulary.framing.seconds())?;
         }
         let duration = match samples {
-            0 => (log_probs.len() / classes) as u64 * FRAME_MS,
+            0 => vocabulary.time(log_probs.len() / classes),
             _ => (samples * 1000 / SAMPLE_RATE) as u64,
         };
         let is_english = language.is_none_or(Language::is_english);
@@ -61,11 +58,12 @@ impl Heard {
                 vocabulary,
                 is_english,
                 log_probs,
+                likeliest,
                 duration,
                 has_samples: samples > 0,
                 recognised,
             },
-            features,
+            spectra,
         ))
     }
 }
@@ -75,18 +73,23 @@ fn words_in(likeliest: &[u32], vocabulary: &Vocabulary) -> Vec<Recognised> {
     let mut words = Vec::<Recognised>::new();
     let (mut previous, mut last_letter) = (usize::MAX, None);
     for (frame, class) in likeliest.iter().map(|&class| class as usize).enumerate() {
-        let span = Millis { start: frame as u64 * FRAME_MS, end: (frame as u64 + 1) * FRAME_MS };
-        if let Some(letter) = vocabulary.letter(class) {
+        let span = Millis { start: vocabulary.time(frame), end: vocabulary.time(frame + 1) };
+        let token = vocabulary.text(class);
+        let letters = token.trim_start_matches(WORD_START);
+        if vocabulary.delimiter == Some(class as u32) || (letters != token && class != previous) {
+            last_letter = None;
+        }
+        if !letters.is_empty() {
             match words.last_mut() {
-                Some(word) if last_letter.is_some_and(|last| frame - last < PAUSE) => {
-                    word.text.extend((class != previous).then_some(letter));
+                Some(word)
+                    if last_letter.is_some_and(|last| frame - last < vocabulary.frame(PAUSE)) =>
+                {
+                    word.text.extend((class != previous).then_some(letters));
                     word.span.end = span.end;
                 }
-                _ => words.push(Recognised { text: letter.into(), span }),
+                _ => words.push(Recognised { text: letters.into(), span }),
             }
             last_letter = Some(frame);
-        } else if vocabulary.delimiter == Some(class as u32) {
-            last_letter = None;
         }
         previous = class;
     }

@@ -1,29 +1,27 @@
-//! The CTC engine: letter probabilities, computed once, serve to recognise and to time.
+//! The CTC engine: probabilities of letters or word pieces, computed once, serve to recognise and to time.
 
 mod heard;
 mod spelling;
 mod timing;
 
-use acoustic::{Audio, Wav2Vec2};
+use acoustic::phones::Spectra;
+use acoustic::{Audio, Parakeet, Wav2Vec2};
 use model::{Language, Millis};
 use rayon::prelude::*;
 
 use super::seam::{Answer, Habits, Model, Passage, Progress, Recognised, Recording, advance};
 use crate::error::Error;
-use crate::features::Features;
 use crate::script::Word;
-use crate::tuning::ctc::{BIAS, USUAL_PASSAGE};
+use crate::tuning::ctc::{UNCLEAR, USUAL_PASSAGE};
 pub(crate) use heard::Heard;
 pub use spelling::Vocabulary;
 
-/// What a [`Network`] gives for each 20 ms of an excerpt.
+/// What a [`Network`] gives for each frame of an excerpt.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Frames {
     /// Frames × vocabulary, as natural logarithms.
     pub log_probs: Vec<f32>,
-    /// Frames × hidden size: what enters the first transformer layer. It may be empty.
-    pub input_layer: Vec<f32>,
 }
 
 /// A CTC model that another runtime computes, such as PyTorch on a GPU. It is given some seconds of
@@ -37,12 +35,19 @@ pub(crate) struct Ctc {
 }
 
 enum Runtime {
+    Parakeet(Box<Parakeet>),
     Wav2Vec2(Box<Wav2Vec2>),
     Foreign(Network),
 }
 
 impl Ctc {
     pub fn load(name: &str) -> Result<Self, Error> {
+        if acoustic::model_type(name)?.starts_with("parakeet") {
+            let model = Parakeet::load(name)?;
+            let vocabulary = Vocabulary::new(model.vocabulary(), model.blank())?;
+            let vocabulary = vocabulary.with_framing(Parakeet::FRAMING);
+            return Ok(Self { vocabulary, runtime: Runtime::Parakeet(model.into()) });
+        }
         let model = Wav2Vec2::load(name)?;
         let vocabulary = Vocabulary::new(model.vocabulary(), model.blank())?;
         Ok(Self { vocabulary, runtime: Runtime::Wav2Vec2(model.into()) })
@@ -63,21 +68,20 @@ impl Model for Ctc {
         audio: Audio,
         language: Option<&Language>,
         progress: Progress<'a>,
-    ) -> Result<(Box<dyn Recording + 'a>, Features), Error> {
+    ) -> Result<(Box<dyn Recording + 'a>, Spectra), Error> {
         let windows: Box<dyn Iterator<Item = _>> = match &self.runtime {
             Runtime::Wav2Vec2(model) => Box::new(model.emissions(audio).map(|window| Ok(window?))),
-            Runtime::Foreign(network) => Box::new(acoustic::excerpts(audio).map(|excerpt| {
-                let excerpt = excerpt?;
-                let frames = network(excerpt.samples()).map_err(Error::Network)?;
-                Ok(excerpt.window(
-                    &frames.log_probs,
-                    self.vocabulary.classes(),
-                    &frames.input_layer,
-                ))
-            })),
+            Runtime::Parakeet(model) => Box::new(model.emissions(audio).map(|window| Ok(window?))),
+            Runtime::Foreign(network) => {
+                Box::new(acoustic::excerpts(audio, self.vocabulary.framing).map(|excerpt| {
+                    let excerpt = excerpt?;
+                    let frames = network(excerpt.samples()).map_err(Error::Network)?;
+                    Ok(excerpt.window(&frames.log_probs, self.vocabulary.classes()))
+                }))
+            }
         };
-        let (heard, features) = Heard::collect(windows, &self.vocabulary, language, progress)?;
-        Ok((Box::new(heard), features))
+        let (heard, spectra) = Heard::collect(windows, &self.vocabulary, language, progress)?;
+        Ok((Box::new(heard), spectra))
     }
 }
 
@@ -87,7 +91,8 @@ impl Recording for Heard {
     }
 
     fn habits(&self) -> Habits {
-        Habits { usual_passage: USUAL_PASSAGE, bias: BIAS, may_widen_bullets: true }
+        let bias = self.vocabulary.habits().bias;
+        Habits { usual_passage: USUAL_PASSAGE, bias, may_widen_bullets: true }
     }
 
     fn recognise(&self) -> Result<Vec<Recognised>, Error> {
@@ -96,6 +101,10 @@ impl Recording for Heard {
 
     fn speech(&self) -> Vec<Millis> {
         self.recognised.iter().map(|word| word.span).collect()
+    }
+
+    fn is_clear(&self) -> bool {
+        timing::clarity(self, 0..self.likeliest.len()) >= UNCLEAR
     }
 
     fn time(&self, passages: &[Passage], progress: Progress) -> Result<Vec<Vec<Answer>>, Error> {

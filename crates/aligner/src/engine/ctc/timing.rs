@@ -5,13 +5,12 @@ use std::ops::Range;
 use forced_align::{Emissions, Leeway, Path};
 use model::Millis;
 
-use super::heard::{FRAME_MS, Heard};
-use super::spelling::Reading;
+use super::heard::Heard;
+use super::spelling::{Reading, WORD_START};
 use crate::engine::seam::{Answer, Found, Passage};
 use crate::error::Error;
 use crate::tuning::ctc::{
-    ABSORB, HALF_CONFIDENT, LINE_BREAK, NO_SKIP, PAUSE, READING_NEIGHBOURS as NEIGHBOURS,
-    READING_REACH, SKIP, SKIP_VOUCHED_FOR, STRAY, UNCLEAR, WORD_BREAK,
+    NO_SKIP, PAUSE, READING_NEIGHBOURS as NEIGHBOURS, READING_REACH, STRAY, UNCLEAR,
 };
 
 /// A word that the model can spell.
@@ -41,24 +40,25 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
     let mut answers: Vec<Answer> = (readings.iter())
         .map(|readings| if readings.is_empty() { Answer::Unspellable } else { Answer::Missing })
         .collect();
-    let (mut words, mut break_cost) = (Vec::new(), WORD_BREAK);
+    let (habits, frame) = (heard.vocabulary.habits(), |time| heard.vocabulary.frame(time));
+    let (mut words, mut break_cost) = (Vec::new(), habits.word_break);
     for (index, word) in passage.words.iter().enumerate() {
         // Neighbours are cut off by the window, wherever that falls.
         if word.after_break || readings[index].is_empty() || !passage.own.contains(&index) {
-            break_cost = LINE_BREAK;
+            break_cost = habits.line_break;
         }
         if let Some(reading) = readings[index].first() {
             words.push(Spelt { index, reading, break_cost });
-            break_cost = WORD_BREAK;
+            break_cost = habits.word_break;
         }
     }
 
-    let all = heard.log_probs.len() / heard.vocabulary.classes();
+    let all = heard.likeliest.len();
     let end = if passage.window.end >= heard.duration { all } else { frame(passage.window.end) };
     let frames = frame(passage.window.start)..end.min(all);
     if !frames.is_empty() && passage.window.length() > 0 {
         let is_vouched_for = passage.is_given && clarity(heard, frames.clone()) < UNCLEAR;
-        let skip = if is_vouched_for { SKIP_VOUCHED_FOR } else { SKIP };
+        let skip = if is_vouched_for { habits.skip_vouched_for } else { habits.skip };
         let mut best = search(heard, &words, frames.clone(), skip)?;
         if choose_readings(heard, &mut words, &readings, &best, &frames)? {
             best = search(heard, &words, frames, skip)?;
@@ -70,7 +70,7 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
             {
                 after_break = true;
             }
-            let (span, fit) = (best.span(at, word.reading), best.fit(heard, at));
+            let (span, fit) = (best.span(heard, at, word.reading), best.fit(heard, at));
             let spoken = word.reading.spoken.clone();
             answers[word.index] = Answer::Found(Found {
                 span,
@@ -86,17 +86,11 @@ pub(super) fn time(heard: &Heard, passage: &Passage) -> Result<Vec<Answer>, Erro
     Ok(answers.drain(passage.own.clone()).collect())
 }
 
-fn frame(ms: u64) -> usize {
-    (ms / FRAME_MS) as usize
-}
-
-/// The mean probability of the likeliest letter, in frames where that beats the blank.
-fn clarity(heard: &Heard, frames: Range<usize>) -> f32 {
-    let rows = heard.log_probs.chunks_exact(heard.vocabulary.classes());
-    let peaks = rows.skip(frames.start).take(frames.len()).filter_map(|scores| {
-        let peak = scores.iter().copied().fold(f32::MIN, f32::max);
-        (peak > scores[heard.vocabulary.blank as usize]).then(|| peak.exp())
-    });
+/// The mean probability of the likeliest token, in frames where that beats the blank.
+pub(super) fn clarity(heard: &Heard, frames: Range<usize>) -> f32 {
+    let (classes, blank) = (heard.vocabulary.classes(), heard.vocabulary.blank);
+    let said = frames.filter(|&frame| heard.likeliest[frame] != blank);
+    let peaks = said.map(|it| heard.log_probs[it * classes + heard.likeliest[it] as usize].exp());
     let (sum, count) = peaks.fold((0.0, 0.0), |(sum, count), peak| (sum + peak, count + 1.0));
     if count > 0.0 { sum / count } else { 1.0 }
 }
@@ -124,7 +118,7 @@ fn search(
     let scores = &heard.log_probs[frames.start * classes..frames.end * classes];
     let options = forced_align::Options {
         blank: heard.vocabulary.blank,
-        leeway: Some(Leeway { breaks: &breaks, absorb: ABSORB, skip }),
+        leeway: Some(Leeway { breaks: &breaks, absorb: heard.vocabulary.habits().absorb, skip }),
         ..Default::default()
     };
     let path = forced_align::align(Emissions::new(scores, classes)?, &targets, options)?;
@@ -155,7 +149,9 @@ fn choose_readings<'a>(
         let (Some(first), Some(last)) = (found.first(), found.last()) else { continue };
         // With few neighbours on one side, nothing holds that edge in place.
         let own = near.partition_point(|&i| i < at);
-        let slack = |neighbours| if neighbours < NEIGHBOURS { READING_REACH } else { PAUSE };
+        let slack = |neighbours| {
+            heard.vocabulary.frame(if neighbours < NEIGHBOURS { READING_REACH } else { PAUSE })
+        };
         let start = first.start.saturating_sub(slack(own)).max(frames.start);
         let end = (last.end + slack(near.len() - own - 1)).min(frames.end);
 
@@ -186,11 +182,23 @@ impl Search {
         let (tokens, spans) = (&self.tokens[word], &self.path.spans);
         let (first, last) = (&spans[tokens.start], &spans[tokens.end - 1]);
         // What is heard beside a word and is in no other counts against it.
-        let before = spans[tokens.start.saturating_sub(2)..tokens.start].iter();
-        let start = before.filter(|span| !span.is_empty()).map(|span| (span.end + first.start) / 2);
-        let after = spans[tokens.end..].iter().take(2);
-        let end = after.filter(|span| !span.is_empty()).map(|span| (span.start + last.end) / 2);
-        let frames = start.min().unwrap_or(first.start)..end.max().unwrap_or(last.end);
+        let frames = if heard.vocabulary.has_pieces {
+            // Pieces show where a word starts, so only those that go on with it count.
+            let next = spans[tokens.end..].iter().find(|span| !span.is_empty());
+            let limit = last.end + heard.vocabulary.frame(PAUSE);
+            let limit = next.map_or(self.path.scores.len(), |span| span.start).min(limit);
+            let text =
+                |frame| heard.vocabulary.text(heard.likeliest[self.first_frame + frame] as usize);
+            first.start
+                ..(last.end..limit).find(|&it| text(it).starts_with(WORD_START)).unwrap_or(limit)
+        } else {
+            let is_said = |span: &&Range<usize>| !span.is_empty();
+            let before = spans[tokens.start.saturating_sub(2)..tokens.start].iter().filter(is_said);
+            let after = spans[tokens.end..].iter().take(2).filter(is_said);
+            let start = before.map(|span| span.end.midpoint(first.start)).min();
+            let end = after.map(|span| span.start.midpoint(last.end)).max();
+            start.unwrap_or(first.start)..end.unwrap_or(last.end)
+        };
 
         let (classes, departures) = (heard.vocabulary.classes(), &self.path.departures);
         let is_away = |&frame: &usize| {
@@ -199,13 +207,18 @@ impl Search {
         };
         let shortfall = |frame: usize| {
             let scores = &heard.log_probs[(self.first_frame + frame) * classes..][..classes];
-            f64::from(scores.iter().copied().fold(f32::MIN, f32::max) - self.path.scores[frame])
+            f64::from(
+                scores[heard.likeliest[self.first_frame + frame] as usize]
+                    - self.path.scores[frame],
+            )
         };
         let total: f64 = frames.filter(|frame| !is_away(frame)).map(shortfall).sum();
-        (-total / (tokens.len() + 1) as f64 / HALF_CONFIDENT).exp2()
+        let count = tokens.len() + usize::from(!heard.vocabulary.has_pieces);
+        (-total / count as f64 / heard.vocabulary.habits().half_confident).exp2()
     }
 
-    fn span(&self, word: usize, reading: &Reading) -> Millis {
+    fn span(&self, heard: &Heard, word: usize, reading: &Reading) -> Millis {
+        let pause = heard.vocabulary.frame(PAUSE);
         let spans = &self.path.spans[self.tokens[word].clone()];
         let peak = |span: &Range<usize>| {
             f64::from(self.path.scores[span.clone()].iter().copied().fold(f32::MIN, f32::max)).exp()
@@ -213,13 +226,13 @@ impl Search {
         let weight = |spans: &[Range<usize>]| spans.iter().map(peak).sum::<f64>();
 
         // Silence is free inside a word too, so a letter that was not heard can stray into a pause.
-        let bursts: Vec<_> = spans.chunk_by(|a, b| b.start - a.end < PAUSE).collect();
+        let bursts: Vec<_> = spans.chunk_by(|a, b| b.start - a.end < pause).collect();
         let main =
             (0..bursts.len()).max_by(|&a, &b| weight(bursts[a]).total_cmp(&weight(bursts[b])));
         let (mut first, mut last) = (main.unwrap_or(0), main.unwrap_or(0));
         let belongs = |burst: &[Range<usize>], gap: usize| {
             let is_heard = weight(burst) >= STRAY * burst.len() as f64;
-            is_heard && (gap < 2 * PAUSE || reading.spoken.contains(' '))
+            is_heard && (gap < 2 * pause || reading.spoken.contains(' '))
         };
         let gap_after = |i: usize| bursts[i + 1][0].start - bursts[i][bursts[i].len() - 1].end;
         while first > 0 && belongs(bursts[first - 1], gap_after(first - 1)) {
@@ -229,7 +242,7 @@ impl Search {
             last += 1;
         }
 
-        let time = |frame: usize| (self.first_frame + frame) as u64 * FRAME_MS;
+        let time = |frame: usize| heard.vocabulary.time(self.first_frame + frame);
         let (start, end) = (bursts[first][0].start, bursts[last][bursts[last].len() - 1].end);
         Millis { start: time(start), end: time(end) }
     }

@@ -8,6 +8,7 @@ mod samples;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use acoustic::phones::Spectra;
 use acoustic::whisper::Language as Token;
 use acoustic::{Audio, Whisper};
 use model::{Language, Millis, millis, seconds};
@@ -17,7 +18,6 @@ use super::seam::{
     Answer, Found, Habits, Model, Passage, Progress, Recognised, Recording, advance,
 };
 use crate::error::Error;
-use crate::features::Features;
 use crate::judge::confidence;
 use crate::script::Word;
 use crate::tuning::whisper::{
@@ -62,12 +62,12 @@ impl Model for Whisper {
         audio: Audio,
         name: Option<&Language>,
         progress: Progress<'a>,
-    ) -> Result<(Box<dyn Recording + 'a>, Features), Error> {
-        let (mut samples, mut features) = (Samples::default(), Features::default());
+    ) -> Result<(Box<dyn Recording + 'a>, Spectra), Error> {
+        let (mut samples, mut spectra) = (Samples::default(), Spectra::default());
         for chunk in audio {
             let chunk = chunk?;
             samples.push(&chunk);
-            features.push_samples(&chunk);
+            spectra.push(&chunk);
             advance(progress, 0.0)?;
         }
         let heard = Heard {
@@ -79,7 +79,7 @@ impl Model for Whisper {
             reported: AtomicU64::new(0),
             recognised: OnceLock::new(),
         };
-        Ok((Box::new(heard), features))
+        Ok((Box::new(heard), spectra))
     }
 }
 
