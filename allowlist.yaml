@@ -244,6 +244,9 @@ sites:
     class: intrinsic
     justification: The phone network learns from its own alignments, in place of human time labels.
 recurrences:
+  - file: crates/aligner/src/refine/phrases.rs
+    function: Phrase::scores
+    justification: Raises a frame's score for a pause toward that frame's best. No frame reads another.
   - file: crates/transcript/src/tiers/layers.rs
     function: make_strict
     justification: Pushes each start a millisecond past the one before. There is one sequence, and no choice to trace back.

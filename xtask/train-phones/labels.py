@@ -1,7 +1,7 @@
 """Times for real speech, with no human label.
 
 The network's own alignment says roughly where each phone is. Learning from that alone lets edges
-drift, so those at pauses and after stops are then set from the clean sound's own level.
+drift, so each is then moved to where the clean sound itself changes.
 """
 
 import json
@@ -17,16 +17,16 @@ from phones import COLUMNS, GLIDES, PAUSE, STOPS, VOWELS, Pronunciations
 from speech import RATE, Clip, Labels, Sound
 from torch import Tensor
 
-# How far each path is believed, and how much of a state's frequency is divided out.
-DEEP_WEIGHT, NEAR_WEIGHT, PRIOR_WEIGHT = 0.12, 0.15, 0.4
+# How far a frame is believed, and how much of a state's frequency is divided out.
+EVIDENCE_WEIGHT, PRIOR_WEIGHT = 0.25, 0.5
 # Samples: a short window, to see edges sharply.
 FINE_WINDOW, FINE_HOP = 200, 40
 FINE_RATE = RATE / FINE_HOP
 MEL, BANDS = filters(), filters(24)
-# Seconds: how far a phone may grow in one round.
+# Seconds: how far on each side of an edge its two sounds are sampled.
 REACH = 0.025
 # Seconds: a shorter silence is a closure, and a stop that is never released lasts about half that.
-LONGEST_CLOSURE = 0.1
+SHORTEST_PAUSE = 0.1
 # Decibels: beside a pause, a phone starts and ends this far below its peak, or this near the noise.
 STARTING, ENDING, ABOVE_QUIET = 20, 14, 6
 # Seconds that a burst lasts, and decibels below a vowel's low half from which it is voiced.
@@ -63,10 +63,8 @@ def align(
     network: Network, search: Search, sound: Sound, words: list[Pronunciations]
 ) -> tuple[Labels | None, float]:
     """With the nats a frame by which the phones fall short of the likeliest."""
-    heard, near = network.hear(sound, MEL)
-    labels = search(
-        DEEP_WEIGHT * (heard - PRIOR_WEIGHT * network.log_prior) + NEAR_WEIGHT * near, words
-    )
+    heard, _ = network.hear(sound, MEL)
+    labels = search((heard - PRIOR_WEIGHT * network.log_prior) * EVIDENCE_WEIGHT, words)
     if labels is None:
         return None, np.inf
     said = states(labels, (np.arange(len(heard)) + 0.5) * HOP / RATE)
@@ -84,10 +82,10 @@ def states(labels: Labels, seconds: NDArray[np.float64]) -> NDArray[np.int64]:
 
 
 def mended(clip: Clip, labels: Labels) -> Labels:
-    """With its pauses and stops ending where the sound says."""
+    """With its edges where the sound changes."""
     bands = (power(torch.from_numpy(clip.sound), FINE_HOP, FINE_WINDOW) @ BANDS).numpy() + 1e-10
-    labels = without_closures(labels)
-    edges = labels.edges.copy()
+    labels = without_short_pauses(labels)
+    edges = at_steepest_change(labels, bands)
     # Below and above about a kilohertz, over 12 ms.
     halves = np.add.reduceat(bands, [0, 8], axis=1)
     decibels = 10 * np.log10([np.convolve(half, np.ones(3) / 3, "same") for half in halves.T]).T
@@ -102,29 +100,47 @@ def mended(clip: Clip, labels: Labels) -> Labels:
             edges[at] = min(times[is_heard], default=max(inner, outer))
         elif after == PAUSE:
             # It ends when either half fades: a breath or an echo may fill the other.
-            least = LONGEST_CLOSURE / 2 if before in STOPS else 0.02
+            least = SHORTEST_PAUSE / 2 if before in STOPS else 0.02
             inner, outer = edges[at - 1] + least, min(latest, edges[at + 1])
             times, levels = between(decibels[:, int(before in STOPS) :], inner, outer)
             is_heard = (levels > peak(levels) - ENDING).all(1)
             is_heard &= (between(decibels, inner, outer)[1] > noise).any(1)
             edges[at] = max(times[is_heard], default=min(inner, outer))
         elif before in STOPS and after not in STOPS:
-            # Its burst is its own, as is all up to the voicing.
+            # The steepest change may be its burst, which is its own, as is all up to the voicing.
             end = edges[at] + RELEASE
             if after in VOWELS or after in GLIDES:
                 times, levels = between(decibels[:, :1], edges[at], latest + REACH)
                 end = min(times[(levels > peak(levels) - VOICING).all(1)], default=end)
             edges[at] = min(end, (edges[at] + edges[at + 1]) / 2)
-    return without_closures(Labels(labels.phones, np.maximum.accumulate(edges)))
+    return without_short_pauses(Labels(labels.phones, np.maximum.accumulate(edges)))
 
 
-def without_closures(labels: Labels) -> Labels:
-    """A short pause beside a stop is that stop's."""
-    phones, is_stop = labels.phones, np.isin(labels.phones, STOPS)
-    is_short = (phones == PAUSE) & (np.diff(labels.edges) < LONGEST_CLOSURE)
-    closures = 1 + np.flatnonzero(is_short[1:-1] & (is_stop[:-2] | is_stop[2:]))
-    edges = np.delete(labels.edges, closures + is_stop[closures + 1])
-    return Labels(np.delete(phones, closures), edges)
+def without_short_pauses(labels: Labels) -> Labels:
+    """Each goes to the stop before it, or else to the phone after it."""
+    phones = labels.phones
+    short = (
+        np.flatnonzero((phones == PAUSE)[1:-1] & (np.diff(labels.edges) < SHORTEST_PAUSE)[1:-1]) + 1
+    )
+    goes_back = np.isin(phones[short - 1], STOPS) & ~np.isin(phones[short + 1], STOPS)
+    return Labels(np.delete(phones, short), np.delete(labels.edges, short + 1 - goes_back))
+
+
+def at_steepest_change(labels: Labels, bands: Sound) -> NDArray[np.float64]:
+    """Each edge, moved to where the spectrum is halfway from that before it to that after it."""
+    logs = np.log(bands + 1e-4 * np.quantile(bands, 0.95, axis=0))
+    lengths, inner = np.diff(labels.edges), labels.edges[1:-1]
+    start = inner - np.minimum(lengths[:-1] / 2, REACH)
+    span = inner + np.minimum(lengths[1:] / 2, REACH) - start
+    # The first and last four points stand for the two sounds.
+    points = start[:, None] + span[:, None] * (np.arange(-2, 22) + 0.5) / 20
+    spectra = logs[(points * FINE_RATE).astype(int).clip(0, len(logs) - 1)]
+    before, after = spectra[:, :4].mean(1), spectra[:, -4:].mean(1)
+    change = after - before
+    progress = np.einsum("epb,eb->ep", spectra[:, 2:-2] - before[:, None], change)
+    progress /= np.square(change).sum(1, keepdims=True) + 1e-6
+    moved = start + span * (2 - 3 * progress).clip(0, 1).mean(1)
+    return np.concatenate([labels.edges[:1], moved, labels.edges[-1:]])
 
 
 def between(decibels: Sound, start: float, end: float) -> tuple[NDArray[np.float64], Sound]:

@@ -24,7 +24,7 @@ ASIDE_VOICE = "kal16"
 # How many crops of a batch are English, in other languages, and synthetic.
 BATCH = (26, 4, 2)
 # The steps before which real speech is labelled afresh.
-LABELLING = (200, 500, 1100, 2500)
+LABELLING = (200, 600, 1400, 3500)
 
 
 class Muon(torch.optim.Optimizer):
@@ -75,6 +75,14 @@ def errors(network: Network, search: Search, clips: list[Clip], degrader: Degrad
     )
 
 
+def fit_near(network: Network, folder: Path, clips: list[Clip], seed: int) -> None:
+    """It comes last: labels that it helped to make taught the deep path less well."""
+    random = np.random.default_rng(seed)
+    tape = Tape(clips, random)
+    degrader = Degrader(folder, tape.sound, random)
+    network.fit_near(degrader.batch([tape] * sum(BATCH)) for _ in range(100))
+
+
 def train(folder: Path, clips: list[Clip], steps: int, seed: int) -> Network:
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
@@ -110,7 +118,6 @@ def train(folder: Path, clips: list[Clip], steps: int, seed: int) -> Network:
         if step in LABELLING or step == steps:
             counts = np.bincount(tapes[0].columns, minlength=COLUMNS) + 1
             network.eval().log_prior.copy_(torch.from_numpy(np.log(counts / counts.sum())))
-            network.fit_near(degrader.batch(tapes) for _ in range(100))
             label(network, search, aside, 0.9)
             print(f"step {step}: loss {np.mean(losses[-100:]):.3f}", flush=True)
             for name, speech in (("speakers", aside), ("voice", known)):
@@ -144,6 +151,7 @@ def train(folder: Path, clips: list[Clip], steps: int, seed: int) -> Network:
             optimiser.step()
             schedule.step()
         losses.append(loss.item())
+    fit_near(network, folder, english, seed)
     return network  # type: ignore[no-any-return]
 
 
@@ -151,7 +159,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("weights", type=Path)
-    parser.add_argument("--steps", type=int, default=14_000)
+    parser.add_argument("--steps", type=int, default=18_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     # With more threads, sums would depend on their number.

@@ -16,8 +16,8 @@ use crate::nn::{
 };
 use crate::store::Weights;
 
-/// A clip of up to so many frames is one product with each matrix.
-const BLOCK_ROWS: usize = 160;
+/// A whole window is one product with each matrix, so that a clip never waits for them to be packed.
+const BLOCK_ROWS: usize = 448;
 
 pub(super) struct Block {
     heads: usize,
