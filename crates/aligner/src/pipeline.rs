@@ -89,8 +89,10 @@ impl Run<'_> {
         judge::doubt_fragments(verdicts, duration);
         calibrate::calibrate(script, verdicts);
         repair::hold_to_given_times(script, verdicts);
-        if !habits.may_widen_bullets && script.transcript.has_bullets {
-            repair::confine_to_given_times(script, verdicts);
+        match script.transcript.has_bullets {
+            true if habits.may_widen_bullets => repair::drop_strays(script, verdicts),
+            true => repair::confine_to_given_times(script, verdicts),
+            false => {}
         }
         for lines in &layout.sequences {
             fill::estimate(script, lines, &layout.bounds, verdicts, speech, duration);

@@ -4,25 +4,40 @@ use model::{Doubt, Millis, Status, Timing};
 use utr::Slot;
 
 use crate::judge::Verdict;
-use crate::script::Script;
+use crate::script::{Line, Script};
 use crate::tuning::repair::LEAST_LENGTH;
 
 /// A doubtful word is no reason to widen the time that came with its line.
 pub(crate) fn hold_to_given_times(script: &Script, verdicts: &mut [Verdict]) {
     for line in &script.lines {
-        let Some(given) = line.given else { continue };
         let verdicts = &mut verdicts[line.words.clone()];
-        let sure = verdicts.iter().filter(|word| word.is_clear());
-        let limits = sure.filter_map(|word| word.timing.span()).fold(given, Millis::union);
+        let Some(limits) = limits(line, verdicts) else { continue };
         for word in verdicts {
             let held = word.timing.span().map(|span| span.within(limits));
             if held.is_some_and(|held| held.length() > 0) {
                 move_to(word, held);
-            } else if script.transcript.has_bullets {
-                (word.timing, word.probability) = (Timing::Untimed, Some(0.0));
             }
         }
     }
+}
+
+/// A word that [`hold_to_given_times`] could not bring in loses its time, or its bullet would grow.
+pub(crate) fn drop_strays(script: &Script, verdicts: &mut [Verdict]) {
+    for line in &script.lines {
+        let verdicts = &mut verdicts[line.words.clone()];
+        let Some(limits) = limits(line, verdicts) else { continue };
+        let strays =
+            |word: &&mut Verdict| word.timing.span().is_some_and(|it| it.union(limits) != limits);
+        for word in verdicts.iter_mut().filter(strays) {
+            (word.timing, word.probability) = (Timing::Untimed, Some(0.0));
+        }
+    }
+}
+
+/// A line's given time, with its clearly heard words.
+fn limits(line: &Line, verdicts: &[Verdict]) -> Option<Millis> {
+    let sure = verdicts.iter().filter(|word| word.is_clear());
+    Some(sure.filter_map(|word| word.timing.span()).fold(line.given?, Millis::union))
 }
 
 /// Every word goes inside its line's given time, and keeps a little of its own.

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use aligner::{Aligner, Alignment, Error, Options, Vocabulary, Window};
+use model::{Doubt, Timing};
 use transcript::{Document, Format, Status, Word};
 
 const LETTERS: &str = "_|abcdefghijklmnopqrstuvwxyz'";
@@ -146,7 +147,8 @@ fn a_word_past_the_end_is_clipped_and_marked() {
     let mut speech = Speech::silence(1.02).say("please", 0.2, 0.7).say("sit", 0.8, 1.02);
     speech.samples = 15_920;
     let words = words(&speech.align("please sit"));
-    assert_eq!([words[0].status(), words[1].status()], [Status::Aligned, Status::Estimated]);
+    let is_cut_off = |word: &Word| matches!(word.timing, Timing::Estimated(_, Doubt::CutOff));
+    assert_eq!([is_cut_off(&words[0]), is_cut_off(&words[1])], [false, true]);
     for word in words {
         let (start, end) = word.start().zip(word.end()).unwrap();
         assert!(0.0 <= start && start <= end && end <= 0.995, "{word:?}");
